@@ -1,0 +1,170 @@
+import { z } from 'zod';
+import { amount, callReference, cause, date, delay, id, lat, lon, text, time } from './values.ts';
+
+export const MAX_CALLS = 1000;
+const MAX_LEGS = 2000;
+
+function event<const Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return z.object({
+    type: z.literal(type),
+    at: time,
+    id: id.nullish(),
+    source: id.nullish(),
+    cause: cause.nullish(),
+    by: id.nullish(),
+    plan: id.nullish(),
+    ...shape,
+  });
+}
+
+const onTrip = { trip: id, date };
+const range = { from: callReference.nullish(), to: callReference.nullish() };
+const names = z.array(id).max(100);
+
+/** The versions of the duties that a decision's author saw, by duty id. */
+const versions = z.record(z.string(), z.int()).nullish();
+
+const call = z
+  .object({
+    station: id,
+    arrival: time.nullish(),
+    departure: time.nullish(),
+    platform: id.nullish(),
+    pass: z.boolean().nullish(),
+  })
+  .refine((call) => call.arrival != null || call.departure != null, 'needs an arrival or a departure');
+
+const leg = z.object({ trip: id, date: date.nullish(), ...range, position: z.int().nullish() });
+
+const wholePosition = (event: { lat?: number | null; lon?: number | null }): boolean =>
+  (event.lat == null) === (event.lon == null);
+
+/** Every event, as it travels. Times stay text, so that a validated event can be stored and sent again. */
+export const eventSchemas = [
+  event('station.set', {
+    station: id,
+    name: text.nullish(),
+    lat: lat.nullish(),
+    lon: lon.nullish(),
+    minTurnaround: amount.nullish(),
+    coupling: z.boolean().nullish(),
+    stablingLength: amount.nullish(),
+    platforms: z
+      .array(z.object({ platform: id, length: amount.nullish() }))
+      .max(500)
+      .nullish(),
+  }).refine(wholePosition, 'lat and lon must come together'),
+  event('section.set', {
+    from: id,
+    to: id,
+    km: amount.nullish(),
+    singleTrack: z.boolean().nullish(),
+    requires: names.nullish(),
+  }).refine((section) => section.from !== section.to, 'from and to must be different stations'),
+  event('unit-type.set', {
+    unitType: id,
+    family: id.nullish(),
+    carriages: amount.nullish(),
+    length: amount.nullish(),
+    seats: amount.nullish(),
+    equipment: names.nullish(),
+  }),
+  event('unit.set', {
+    unit: id,
+    unitType: id.nullish(),
+    station: id.nullish(),
+    kmToService: z.number().nullish(),
+  }),
+  event('trip.set', {
+    ...onTrip,
+    number: id.nullish(),
+    line: id.nullish(),
+    empty: z.boolean().nullish(),
+    seatsNeeded: amount.nullish(),
+    continues: id.nullish(),
+    calls: z.array(call).min(2, 'must have at least two calls').max(MAX_CALLS),
+  }),
+  event('duty.set', {
+    duty: id,
+    date,
+    unit: id.nullish(),
+    unitType: id.nullish(),
+    /** The source has no circulation, and this duty only stands in for the unknown one. */
+    standIn: z.boolean().nullish(),
+    legs: z.array(leg).max(MAX_LEGS),
+  }),
+  event('maintenance.set', { maintenance: id, unit: id, station: id, start: time, end: time }),
+  event('trip.removed', onTrip),
+  event('duty.removed', { duty: id, date }),
+  event('unit.removed', { unit: id }),
+  event('maintenance.removed', { maintenance: id }),
+  event('trip.delayed', {
+    ...onTrip,
+    call: callReference.nullish(),
+    delay,
+    departureDelay: delay.nullish(),
+  }),
+  event('trip.arrived', { ...onTrip, call: callReference, time }),
+  event('trip.departed', { ...onTrip, call: callReference, time }),
+  event('trip.cancelled', { ...onTrip, ...range }),
+  event('trip.reinstated', { ...onTrip, ...range }),
+  event('trip.retimed', { ...onTrip, call: callReference, departure: time }),
+  event('trip.replatformed', { ...onTrip, call: callReference, platform: id }),
+  /**
+   * All that one source now says of a trip, in place of its earlier predictions and cancellations. With
+   * neither `calls` nor `cancelled`, the trip has left that source's feed. What has happened stays.
+   */
+  event('trip.updated', {
+    ...onTrip,
+    source: id,
+    calls: z
+      .array(
+        z.object({
+          call: callReference,
+          /** Predictions. Each carries on to later calls, like a `trip.delayed`. */
+          arrival: time.nullish(),
+          departure: time.nullish(),
+          /** Actuals. */
+          arrived: time.nullish(),
+          departed: time.nullish(),
+        }),
+      )
+      .max(MAX_CALLS)
+      .nullish(),
+    cancelled: z.array(z.object(range)).max(MAX_CALLS).nullish(),
+  }),
+  event('unit.located', { unit: id, lat: lat.nullish(), lon: lon.nullish(), station: id.nullish() }).refine(
+    (fix) => wholePosition(fix) && (fix.lat != null || fix.station != null),
+    'needs lat with lon, or a station',
+  ),
+  event('defect.reported', {
+    defect: id,
+    unit: id,
+    effect: z.enum(['none', 'not-leading', 'out-of-service', 'immobile']),
+    cab: id.nullish(),
+    text: text.nullish(),
+  }),
+  event('defect.cleared', { defect: id }),
+  event('blockage.set', {
+    blockage: id,
+    from: id,
+    to: id.nullish(),
+    platform: id.nullish(),
+    oneWay: z.boolean().nullish(),
+    start: time,
+    end: time.nullish(),
+    text: text.nullish(),
+  }),
+  event('blockage.lifted', { blockage: id }),
+  event('duty.assigned', { duty: id, date, unit: id.nullable(), after: time.nullish(), versions }),
+  event('duties.swapped', { date, duties: z.tuple([id, id]), after: time, versions }).refine(
+    ({ duties }) => duties[0] !== duties[1],
+    'duties must be two different duties',
+  ),
+  event('plan.activated', { plan: id }),
+  event('event.retracted', { event: id }),
+] as const;
+
+export type Event = z.output<(typeof eventSchemas)[number]>;
+export type EventType = Event['type'];
+export type EventOf<Type extends EventType> = Extract<Event, { type: Type }>;

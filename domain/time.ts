@@ -1,0 +1,49 @@
+import { Temporal } from 'temporal-polyfill';
+
+/** A point in time as seconds since 1970, or a duration. */
+export type Seconds = number;
+
+export const MINUTE = 60;
+export const HOUR = 3600;
+export const DAY = 86_400;
+
+/** Reads a validated ISO 8601 time. */
+export function toSeconds(time: string): Seconds {
+  return Date.parse(time) / 1000;
+}
+
+/** The UTC offset in which a validated ISO 8601 time is written. */
+export function writtenOffset(time: string): Seconds {
+  if (time.endsWith('Z')) return 0;
+  const size = Number(time.slice(-5, -3)) * HOUR + Number(time.slice(-2)) * MINUTE;
+  return time.at(-6) === '-' ? -size : size;
+}
+
+/** Writes `2027-01-04T08:35:00+01:00`, with milliseconds only where there are some. */
+export function toIso(time: Seconds, offset: Seconds = 0): string {
+  const local = new Date(Math.round((time + offset) * 1000)).toISOString().replace('.000', '');
+  if (offset === 0) return local;
+  const size = new Date(Math.abs(offset) * 1000).toISOString().slice(11, 16);
+  return `${local.slice(0, -1)}${offset < 0 ? '-' : '+'}${size}`;
+}
+
+/** The UTC offset of a time zone at any time. Clocks change on quarter hours, so each is looked up once. */
+export function zoneOffsets(timeZone: string): (time: Seconds) => Seconds {
+  const known = new Map<number, Seconds>();
+  return (time) => {
+    const quarter = Math.floor(time / 900);
+    let offset = known.get(quarter);
+    if (offset === undefined) {
+      const instant = Temporal.Instant.fromEpochMilliseconds(quarter * 900_000);
+      offset = Math.round(instant.toZonedDateTimeISO(timeZone).offsetNanoseconds / 6e10) * MINUTE;
+      if (known.size > 10_000) known.clear();
+      known.set(quarter, offset);
+    }
+    return offset;
+  };
+}
+
+/** The service day that is a number of days after (or before) another. */
+export function addDays(date: string, days: number): string {
+  return toIso(toSeconds(date) + days * DAY).slice(0, 10);
+}
