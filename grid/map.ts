@@ -1,0 +1,136 @@
+import { BinaryStorage, type Storage } from './binary-storage.ts';
+import type { Fields, Scalar } from './fields.ts';
+import { HashIndex } from './hash-index.ts';
+import { IntervalIndex } from './interval-index.ts';
+import { bind, matcher } from './matcher.ts';
+import { chooseAccess, type Indexes } from './planner.ts';
+import { and, Column, type Columns, type Predicate } from './predicate.ts';
+import { SortedIndex } from './sorted-index.ts';
+
+export interface MapOptions<Shape> {
+  readonly fields?: Shape;
+  readonly hash?: readonly NoInfer<keyof Shape & string>[];
+  /** Each of these fields holds one value, not a list. */
+  readonly sorted?: readonly NoInfer<keyof Shape & string>[];
+  /** Two number fields: the start and the end. */
+  readonly interval?: readonly [NoInfer<keyof Shape & string>, NoInfer<keyof Shape & string>];
+  readonly storage?: 'object' | 'binary';
+}
+
+/** One key's value before and after; undefined where there is none. */
+export interface Change<Value = unknown> {
+  readonly map: GridMap<Value>;
+  readonly key: string;
+  readonly before: Value | undefined;
+  readonly after: Value | undefined;
+}
+
+interface Index<Value> {
+  update(key: string, before: Value | undefined, after: Value | undefined): void;
+}
+
+/** A typed map. Its values must never be mutated: undo, indexes and change sets all rely on that. */
+export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
+  readonly name: string;
+  /** The typed predicate builder: `units.where.carriages.is('>', 3)`. */
+  readonly where: Columns<Shape>;
+  readonly #fields: Fields<Value>;
+  readonly #storage: Storage<Value>;
+  readonly #indexes: Indexes<Value>;
+  readonly #maintained: readonly Index<Value>[];
+  readonly #record: (change: Change) => void;
+
+  constructor(name: string, options: MapOptions<Shape>, record: (change: Change) => void) {
+    const fields: Fields<Value> = options.fields ?? {};
+    const each = <Made>(names: readonly string[] = [], make: (name: string) => Made) =>
+      Object.fromEntries(names.map((field) => [field, make(field)]));
+    const hash = each(options.hash, (field) => new HashIndex(fields[field]));
+    const sorted = each(options.sorted, (field) => new SortedIndex(fields[field]));
+    const [start, end] = options.interval ?? [];
+    const interval =
+      start && end ? { start, end, index: new IntervalIndex(fields[start], fields[end]) } : undefined;
+
+    this.name = name;
+    this.where = each(Object.keys(fields), (field) => new Column(field)) as Columns<Shape>;
+    this.#fields = fields;
+    this.#storage = options.storage === 'binary' ? new BinaryStorage() : new Map();
+    this.#indexes = { hash, sorted, interval };
+    this.#maintained = [
+      ...Object.values(hash),
+      ...Object.values(sorted),
+      ...(interval ? [interval.index] : []),
+    ];
+    this.#record = record;
+  }
+
+  get size(): number {
+    return this.#storage.size;
+  }
+
+  get(key: string): Value | undefined {
+    return this.#storage.get(key);
+  }
+
+  /** In no fixed order. */
+  keys(): Iterable<string> {
+    return this.#storage.keys();
+  }
+
+  values(keys: Iterable<string> = this.keys()): Value[] {
+    return Array.from(keys, (key) => this.#storage.get(key) as Value);
+  }
+
+  /** Only within a transaction. Setting undefined deletes the key. */
+  set(key: string, after: Value | undefined): void {
+    const before = this.#storage.get(key);
+    if (before === after) return;
+    this.#record({ map: this, key, before, after } as Change);
+    this.write(key, before, after);
+  }
+
+  delete(key: string): void {
+    this.set(key, undefined);
+  }
+
+  /** The values whose hash-indexed field equals, or lists, `item`. */
+  find(field: keyof Shape & string, item: Scalar): Value[] {
+    return this.values(this.hash(field).keys(item));
+  }
+
+  hash(field: keyof Shape & string): HashIndex<Value> {
+    return this.#indexes.hash[field] ?? this.#noIndex('hash', field);
+  }
+
+  sorted(field: keyof Shape & string): SortedIndex<Value> {
+    return this.#indexes.sorted[field] ?? this.#noIndex('sorted', field);
+  }
+
+  /** The entries that match, in no fixed order. */
+  query(predicate: Predicate = and()): [key: string, value: Value][] {
+    const bound = bind(predicate, this.#fields);
+    const matches = matcher(bound, this.#fields);
+    const found: [string, Value][] = [];
+    for (const key of chooseAccess(bound, this.#indexes)?.keys ?? this.keys()) {
+      const value = this.#storage.get(key) as Value;
+      if (matches(value)) found.push([key, value]);
+    }
+    return found;
+  }
+
+  /** Names the index that `query` would use, and how many entries it would test. */
+  explain(predicate: Predicate = and()): string {
+    const access = chooseAccess(bind(predicate, this.#fields), this.#indexes);
+    return `${access?.description || 'full scan'}: ${access?.keys.size ?? this.size} of ${this.size} entries`;
+  }
+
+  /** For the grid alone: changes a value without recording it. */
+  write(key: string, before: Value | undefined, after: Value | undefined): void {
+    if (after === undefined) this.#storage.delete(key);
+    else this.#storage.set(key, after);
+    for (const index of this.#maintained) index.update(key, before, after);
+  }
+
+  #noIndex(kind: string, field: string): never {
+    throw new Error(`${this.name} has no ${kind} index on ${field}`);
+  }
+}
