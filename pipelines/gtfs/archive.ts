@@ -1,0 +1,75 @@
+import { createReadStream } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import type { Readable } from 'node:stream';
+import yauzl from 'yauzl';
+import { Refusal } from '../../domain/refusal.ts';
+
+const MAX_UNZIPPED_GB = 8;
+
+export interface FeedFile {
+  /** Unzipped. A zip that holds more than it declares fails while it is read. */
+  readonly bytes: number;
+  open(): Promise<Readable>;
+}
+
+/** The files of one feed, by name. */
+export type FeedFiles = ReadonlyMap<string, FeedFile>;
+
+/** Lends the files of a zip or folder to `read`. Every refusal then starts with the feed's path. */
+export async function withFeedFiles<T>(path: string, read: (files: FeedFiles) => Promise<T>): Promise<T> {
+  let zip: yauzl.ZipFile | undefined;
+  const unreadable = (error: Error): never => {
+    throw new Refusal(`cannot be read as a GTFS zip or folder: ${error.message}`);
+  };
+  try {
+    const isFolder = (await stat(path).catch(unreadable)).isDirectory();
+    if (!isFolder) zip = await yauzl.openPromise(path, { autoClose: false }).catch(unreadable);
+    return await read(feedAmong(await (zip ? listZip(zip) : listFolder(path)).catch(unreadable)));
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(`${path}: ${error.message}`) : error;
+  } finally {
+    zip?.close();
+  }
+}
+
+async function listZip(zip: yauzl.ZipFile): Promise<FeedFiles> {
+  const files = new Map<string, FeedFile>();
+  for await (const entry of zip.eachEntry()) {
+    files.set(entry.fileName, {
+      bytes: entry.uncompressedSize,
+      open: () => zip.openReadStreamPromise(entry),
+    });
+  }
+  return files;
+}
+
+async function listFolder(folder: string): Promise<FeedFiles> {
+  const files = new Map<string, FeedFile>();
+  for (const name of await readdir(folder)) {
+    if (!name.endsWith('.txt')) continue;
+    const path = join(folder, name);
+    files.set(name, { bytes: (await stat(path)).size, open: async () => createReadStream(path) });
+  }
+  return files;
+}
+
+/** The feed is the folder that holds stop_times.txt, wherever in the zip that is. */
+function feedAmong(all: FeedFiles): FeedFiles {
+  const homes = [...all.keys()]
+    .filter((path) => posix.basename(path) === 'stop_times.txt' && !path.startsWith('__MACOSX/'))
+    .map((path) => posix.dirname(path));
+  if (homes.length === 0) {
+    const inner = [...all.keys()].filter((path) => path.endsWith('.zip'));
+    throw new Refusal(`stop_times.txt is missing${inner.length ? `; unpack ${inner.join(' or ')}` : ''}`);
+  }
+  if (homes.length > 1 && !homes.includes('.')) {
+    throw new Refusal(`holds several feeds (${homes.join(', ')}); unpack it and name one`);
+  }
+  const home = homes.length > 1 ? '.' : homes[0];
+  const files = [...all].filter(([path]) => posix.dirname(path) === home);
+  if (files.reduce((sum, [, file]) => sum + file.bytes, 0) > MAX_UNZIPPED_GB * 1e9) {
+    throw new Refusal(`is over ${MAX_UNZIPPED_GB} GB when unzipped`);
+  }
+  return new Map(files.map(([path, file]) => [posix.basename(path), file]));
+}

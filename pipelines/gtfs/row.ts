@@ -1,0 +1,82 @@
+import { Refusal } from '../../domain/refusal.ts';
+import { HOUR, MINUTE, type Seconds, toIso, toSeconds } from '../../domain/time.ts';
+
+const CLOCK = /^(\d{1,3}):([0-5]\d)(?::([0-5]\d))?$/;
+const DATE = /^(\d{4})-?(\d\d)-?(\d\d)$/;
+const ID = /^\P{Cc}{1,200}$/u;
+
+/** Reads `25:10:00` as seconds into the service day. */
+export function readClock(text: string): Seconds | undefined {
+  const parts = CLOCK.exec(text);
+  return parts ? Number(parts[1]) * HOUR + Number(parts[2]) * MINUTE + Number(parts[3] ?? 0) : undefined;
+}
+
+export function writeClock(time: Seconds): string {
+  const parts = [Math.floor(time / HOUR), Math.floor(time / MINUTE) % 60, time % MINUTE];
+  return parts.map((part) => String(part).padStart(2, '0')).join(':');
+}
+
+/** Reads `20270104` as `2027-01-04`. */
+export function readDate(text: string): string | undefined {
+  const date = DATE.exec(text)?.slice(1).join('-');
+  const midnight = toSeconds(date ?? '');
+  return !Number.isNaN(midnight) && toIso(midnight).slice(0, 10) === date ? date : undefined;
+}
+
+/** One row of a GTFS file. A value of the wrong form throws a {@link Refusal} that names its column. */
+export class Row {
+  readonly line: number;
+  readonly #columns: ReadonlyMap<string, number>;
+  readonly #values: readonly string[];
+
+  constructor(columns: ReadonlyMap<string, number>, values: readonly string[], line: number) {
+    this.#columns = columns;
+    this.#values = values;
+    this.line = line;
+  }
+
+  /** Without padding, and empty where the value or its column is absent. */
+  text(column: string): string {
+    const index = this.#columns.get(column);
+    return index === undefined ? '' : (this.#values[index]?.trim() ?? '');
+  }
+
+  /** A value to keep. It is copied, as a slice would keep its whole stretch of the file in memory. */
+  label(column: string): string | undefined {
+    const text = this.text(column);
+    return text ? ` ${text.slice(0, 200).replace(/\p{Cc}+/gu, ' ')}`.slice(1) : undefined;
+  }
+
+  /** Shorter than an event's id may be, which leaves room for the ids that are derived from it. */
+  id(column: string): string {
+    const id = ID.test(this.text(column)) ? this.label(column) : undefined;
+    return id ?? this.refuse(column, 'at most 200 characters, none of them a control character');
+  }
+
+  optionalId(column: string): string | undefined {
+    return this.text(column) ? this.id(column) : undefined;
+  }
+
+  count(column: string): number {
+    const value = Number(this.text(column) || Number.NaN);
+    return Number.isInteger(value) && value >= 0 ? value : this.refuse(column, 'a whole number');
+  }
+
+  degrees(column: string, limit: number): number {
+    const value = Number(this.text(column) || Number.NaN);
+    return Math.abs(value) <= limit ? value : this.refuse(column, `a number from -${limit} to ${limit}`);
+  }
+
+  clock(column: string): Seconds {
+    return readClock(this.text(column)) ?? this.refuse(column, 'a time such as 08:05:00');
+  }
+
+  date(column: string): string {
+    return readDate(this.text(column)) ?? this.refuse(column, 'a date such as 20270104');
+  }
+
+  refuse(column: string, wanted: string): never {
+    const found = JSON.stringify(this.text(column).slice(0, 60));
+    throw new Refusal(`${column} ${found === '""' ? 'is missing' : `must be ${wanted} (found ${found})`}`);
+  }
+}

@@ -1,0 +1,137 @@
+import { MAX_CALLS } from '../../domain/events/schemas.ts';
+import { Refusal } from '../../domain/refusal.ts';
+import { DAY, type Seconds } from '../../domain/time.ts';
+import { type Row, writeClock } from './row.ts';
+import { metresApart, type Stop } from './stops.ts';
+import type { Tables } from './tables.ts';
+import type { Call, Trip, TripHeading } from './trips.ts';
+
+const FILE = 'stop_times.txt';
+const MAX_CALLS_A_DAY = 5_000_000;
+
+/** A call as it is read. A blank time is NaN until it is filled in. */
+type StopTime = { -readonly [Field in keyof Call]: Call[Field] } & { readonly line: number };
+
+/** The feed is refused, since the reader and the engine would run out of memory. */
+export function checkDaySize(calls: number): void {
+  if (calls > MAX_CALLS_A_DAY)
+    throw new Refusal(`a day has over ${MAX_CALLS_A_DAY} calls; pick fewer route types`);
+}
+
+/** Gives the trips their calls. A bad row costs its whole trip, which might otherwise end at a wrong place. */
+export async function readCalls(
+  tables: Tables,
+  headings: ReadonlyMap<string, TripHeading>,
+  stops: ReadonlyMap<string, Stop>,
+  services: ReadonlySet<string>,
+): Promise<Trip[]> {
+  const byTrip = new Map([...headings.keys()].map((id): [string, StopTime[]] => [id, []]));
+  const spoilt = new Set<string>();
+  let count = 0;
+  // A trip's rows come together, and comparing an id costs less than hashing it.
+  let last: { id?: string; calls?: StopTime[] } = {};
+  const callsOf = (id: string): StopTime[] | undefined => {
+    if (id !== last.id) last = { id, calls: byTrip.get(id) };
+    return last.calls;
+  };
+  const where = ['trip_id', (id: string) => count <= MAX_CALLS_A_DAY && callsOf(id) !== undefined] as const;
+
+  const columns = ['trip_id', 'stop_id', 'stop_sequence', 'arrival_time', 'departure_time'];
+  await tables.read(FILE, { columns, where }, (row) => {
+    const id = row.text('trip_id');
+    try {
+      callsOf(id)?.push(stopTime(row, stops));
+      count++;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      spoilt.add(id);
+      throw new Refusal(`${error.message}, so trip ${id} is left out`);
+    }
+  });
+  checkDaySize(count);
+
+  // Belgium's own file, which gives each call its platform by service.
+  const overrides = { columns: ['trip_id', 'stop_sequence', 'service_id', 'stop_id'], where, optional: true };
+  await tables.read('stop_time_overrides.txt', overrides, (row) => {
+    if (!services.has(row.text('service_id'))) return;
+    const sequence = row.count('stop_sequence');
+    const call = callsOf(row.text('trip_id'))?.find((call) => call.sequence === sequence);
+    const stop = stops.get(row.text('stop_id'));
+    if (call && stop?.station === call.station) call.platform = stop.platform;
+  });
+
+  return [...headings.values()].flatMap((heading) => {
+    const calls = byTrip.get(heading.id)?.sort((a, b) => a.sequence - b.sequence) ?? [];
+    if (spoilt.has(heading.id)) return [];
+    const leaveOut = (file: string, line: number, cause: string): [] => {
+      tables.fault(file, line, `${cause}, so trip ${heading.id} is left out`);
+      return [];
+    };
+    if (calls.length < 2 || calls.length > MAX_CALLS) {
+      return leaveOut(
+        'trips.txt',
+        heading.line,
+        `a trip needs 2 to ${MAX_CALLS} stop times (found ${calls.length})`,
+      );
+    }
+    const fault = settleTimes(calls);
+    return fault ? leaveOut(FILE, fault.line, fault.cause) : { ...heading, calls };
+  });
+}
+
+function stopTime(row: Row, stops: ReadonlyMap<string, Stop>): StopTime {
+  const { station, platform } = stops.get(row.text('stop_id')) ?? row.refuse('stop_id', 'in stops.txt');
+  const arrival = row.text('arrival_time') ? row.clock('arrival_time') : undefined;
+  const departure = row.text('departure_time') ? row.clock('departure_time') : undefined;
+  return {
+    station,
+    platform,
+    sequence: row.count('stop_sequence'),
+    arrival: arrival ?? departure ?? Number.NaN,
+    departure: departure ?? arrival ?? Number.NaN,
+    pass: row.text('pickup_type') === '1' && row.text('drop_off_type') === '1',
+    line: row.line,
+  };
+}
+
+/** Fills in blank times and carries the clock past midnight, or says why the calls make no trip. */
+function settleTimes(calls: StopTime[]): { line: number; cause: string } | undefined {
+  for (const end of [calls[0], calls[calls.length - 1]]) {
+    if (Number.isNaN(end.arrival)) return { line: end.line, cause: 'the first and last stop need a time' };
+    end.pass = false;
+  }
+  let clock: Seconds = 0;
+  let lastTimed = 0;
+  for (const [index, call] of calls.entries()) {
+    const { line, sequence } = call;
+    if (sequence === calls[index - 1]?.sequence)
+      return { line, cause: `stop_sequence ${sequence} comes twice` };
+    if (Number.isNaN(call.arrival)) continue;
+    for (const moment of ['arrival', 'departure'] as const) {
+      // Against the specification, some feeds write 00:05 after 23:55.
+      if (call[moment] < clock - DAY / 2) call[moment] += DAY;
+      if (call[moment] < clock) {
+        return { line, cause: `time runs back from ${writeClock(clock)} to ${writeClock(call[moment])}` };
+      }
+      clock = call[moment];
+    }
+    if (index > lastTimed + 1) interpolate(calls.slice(lastTimed, index + 1));
+    lastTimed = index;
+  }
+  return undefined;
+}
+
+/** Shares the time between the first and last call over the hops by their length, else evenly. */
+function interpolate(calls: StopTime[]): void {
+  const metres = calls.slice(1).map((call, index) => metresApart(calls[index].station, call.station) ?? 0);
+  const shares = metres.includes(0) ? metres.map(() => 1) : metres;
+  const whole = shares.reduce((sum, share) => sum + share);
+  const start = calls[0].departure;
+  const duration = calls[calls.length - 1].arrival - start;
+  let covered = 0;
+  for (const [index, call] of calls.slice(1, -1).entries()) {
+    covered += shares[index];
+    call.arrival = start + Math.round((duration * covered) / whole);
+    call.departure = call.arrival;
+  }
+}
