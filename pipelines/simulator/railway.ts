@@ -1,0 +1,131 @@
+import type { Position } from '../../domain/geography.ts';
+import { HOUR, MINUTE } from '../../domain/time.ts';
+import { diagramsOf } from './circulation.ts';
+import { midnightOf } from './clock.ts';
+import type { Appointment, Day, Duty, Unit } from './day.ts';
+import { hubs, type Network } from './network.ts';
+import { Random } from './random.ts';
+import { type Station, stationsOf } from './stations.ts';
+import { runsOf } from './timetable.ts';
+import type { UnitType } from './unit-types.ts';
+
+/** Copies lie this far apart, to the east, which keeps every distance as it is. */
+const SHIFT_DEGREES = 4.5;
+
+/** The stations from which a workshop is reached. */
+const workshops = new Set(stationsOf('AMF ASD EHV GN GVC LW MT NM RTD UT ZL'));
+const WORKSHOP_MARGIN = 30 * MINUTE;
+const WORKSHOP_VISIT = 2 * HOUR;
+
+/** One copy of a network, with its own ids, timetable and fleet. */
+export class Railway {
+  readonly network: Network;
+  readonly units: Unit[] = [];
+  readonly #seed: number;
+  readonly #copy: number;
+
+  /** The first copy, 1, has the real ids and positions. */
+  constructor(network: Network, seed: number, copy: number) {
+    this.network = network;
+    this.#seed = seed;
+    this.#copy = copy;
+  }
+
+  id(name: string | number): string {
+    return this.#copy === 1 ? `${name}` : `${name}-${this.#copy}`;
+  }
+
+  name(station: Station): string {
+    return this.#copy === 1 ? station.name : `${station.name} ${this.#copy}`;
+  }
+
+  position({ lat, lon }: Position): Position {
+    const shifted = ((lon + (this.#copy - 1) * SHIFT_DEGREES + 180) % 360) - 180;
+    return { lat: Math.round(lat * 1e5) / 1e5, lon: Math.round(shifted * 1e5) / 1e5 };
+  }
+
+  /** The same purpose gives the same numbers, whatever else has been drawn. */
+  random(...purpose: (string | number)[]): Random {
+    return new Random(this.#seed, this.#copy, ...purpose);
+  }
+
+  /** Gives each duty a unit that stands where it starts. The first day creates the fleet. */
+  planDay(date: string): Day {
+    const midnight = midnightOf(date);
+    const isFirst = this.units.length === 0;
+    const random = this.random('plan', date);
+    const spares = random.sample(this.units, this.units.length);
+    const duties = this.network.routes.flatMap((route, routeIndex) => {
+      const runs = runsOf(route, this.network, midnight, this.random('timetable', route.line.series));
+      return diagramsOf(route, runs, this.network).map(({ type, hops }, index) => {
+        const station = hops[0].stage.path.from;
+        const unit = isFirst ? this.#newUnit(type, station) : takeSpare(spares, type, station);
+        if (!unit) throw new Error(`no ${type.name} is left at ${station.code} on ${date}`);
+        const id = this.id(`${lettersOf(routeIndex)}${index + 1}`);
+        const duty: Duty = {
+          id,
+          unit,
+          hops,
+          freeAt: midnight,
+          movement: undefined,
+          last: undefined,
+          cause: undefined,
+        };
+        for (const hop of hops) hop.duties = hop.duties.concat(duty);
+        return duty;
+      });
+    });
+    if (isFirst) spares.push(...this.#newSpares());
+    const trips = new Set(duties.flatMap((duty) => duty.hops.map((hop) => hop.trip)));
+    const appointments = duties.flatMap((duty) => workshopVisit(duty, midnight + 22 * HOUR) ?? []);
+    return {
+      date,
+      midnight,
+      trips: [...trips],
+      duties,
+      spares,
+      appointments: appointments.filter(() => random.chance(0.4)),
+    };
+  }
+
+  #newUnit(type: UnitType, station: Station): Unit {
+    const number = type.firstNumber + this.units.filter((unit) => unit.type === type).length;
+    const unit = { number, type, station };
+    this.units.push(unit);
+    return unit;
+  }
+
+  /** Each hub gets one spare of the main type of each line that ends there. */
+  #newSpares(): Unit[] {
+    const spares: Unit[] = [];
+    for (const { line, out, back } of this.network.routes) {
+      for (const station of [out[0].path.from, back[0].path.from]) {
+        const hasOne = spares.some((unit) => unit.type === line.type && unit.station === station);
+        if (hubs.has(station) && !hasOne) spares.push(this.#newUnit(line.type, station));
+      }
+    }
+    return spares;
+  }
+}
+
+export function takeSpare(spares: Unit[], type: UnitType, station: Station): Unit | undefined {
+  const index = spares.findIndex((unit) => unit.type === type && unit.station === station);
+  return index < 0 ? undefined : spares.splice(index, 1)[0];
+}
+
+/** AA, AB and so on. */
+function lettersOf(index: number): string {
+  return String.fromCharCode(65 + Math.floor(index / 26), 65 + (index % 26));
+}
+
+/** A visit in the duty's first long rest near a workshop. */
+function workshopVisit({ unit, hops }: Duty, latestStart: number): Appointment | undefined {
+  for (const [index, { stage, arrival }] of hops.entries()) {
+    const start = arrival + WORKSHOP_MARGIN;
+    const end = start + WORKSHOP_VISIT;
+    const restsUntil = hops[index + 1]?.departure ?? Number.POSITIVE_INFINITY;
+    if (workshops.has(stage.path.to) && start <= latestStart && end + WORKSHOP_MARGIN <= restsUntil) {
+      return { unit, station: stage.path.to, start, end };
+    }
+  }
+}

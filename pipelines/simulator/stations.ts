@@ -1,0 +1,150 @@
+import type { Position } from '../../domain/geography.ts';
+
+export interface Station extends Position {
+  readonly code: string;
+  readonly name: string;
+}
+
+/** Code, latitude, longitude and name, from the open data of Rijden de Treinen (September 2023). */
+const TABLE = `
+AC 52.279 4.977 Abcoude; AH 51.985 5.899 Arnhem Centraal; AHP 51.985 5.919 Arnhem Velperpoort;
+AHPR 51.988 5.944 Arnhem Presikhaaf; AHZ 51.955 5.852 Arnhem Zuid; AKL 51.872 4.993 Arkel;
+AKM 53.046 5.844 Akkrum; ALM 52.375 5.218 Almere Centrum; ALMB 52.394 5.278 Almere Buiten;
+ALMM 52.368 5.190 Almere Muziekwijk; ALMO 52.403 5.301 Almere Oostvaarders;
+ALMP 52.377 5.245 Almere Parkwijk; AMF 52.154 5.371 Amersfoort Centraal;
+AMFS 52.175 5.404 Amersfoort Schothorst; AML 52.358 6.654 Almelo; AMPO 52.343 5.152 Almere Poort;
+AMR 52.638 4.740 Alkmaar; AMRI 52.342 6.667 Almelo de Riet; AMRN 52.644 4.764 Alkmaar Noord;
+ANA 52.867 4.811 Anna Paulowna; APD 52.209 5.970 Apeldoorn; APDM 52.205 6.001 Apeldoorn De Maten;
+APDO 52.215 6.004 Apeldoorn Osseveld; APG 53.326 6.862 Appingedam; APN 52.124 4.658 Alphen a/d Rijn;
+ARN 51.502 3.669 Arnemuiden; ASA 52.347 4.918 Amsterdam Amstel; ASB 52.312 4.947 Amsterdam Bijlmer ArenA;
+ASD 52.379 4.900 Amsterdam Centraal; ASDL 52.358 4.834 Amsterdam Lelylaan;
+ASDM 52.361 4.931 Amsterdam Muiderpoort; ASDZ 52.339 4.872 Amsterdam Zuid;
+ASHD 52.298 4.960 Amsterdam Holendrecht; ASN 52.992 6.571 Assen; ASS 52.389 4.838 Amsterdam Sloterdijk;
+ASSP 52.355 4.947 Amsterdam Science Park; ATN 51.921 6.579 Aalten; AVAT 52.193 5.434 Amersfoort Vathorst;
+BD 51.596 4.780 Breda; BDE 50.897 5.737 Bunde; BDG 52.081 4.746 Bodegraven; BDM 53.307 6.593 Bedum;
+BDPB 51.606 4.721 Breda-Prinsenbeek; BET 51.510 5.389 Best; BF 53.361 6.519 Baflo;
+BGN 51.494 4.296 Bergen op Zoom; BHDV 51.832 4.878 Boven-Hardinxveld; BHV 52.130 5.204 Bilthoven;
+BK 50.947 5.787 Beek-Elsloo; BKF 52.696 5.253 Bovenkarspel Flora; BKG 52.695 5.238 Bovenkarspel-Grootebroek;
+BKL 52.171 4.991 Breukelen; BL 52.855 6.521 Beilen; BLL 52.404 4.628 Bloemendaal; BMN 52.091 6.147 Brummen;
+BMR 51.645 5.939 Boxmeer; BN 52.299 6.748 Borne; BNC 52.140 5.590 Barneveld Centrum; BNK 52.063 5.194 Bunnik;
+BNN 52.161 5.598 Barneveld Noord; BNZ 52.129 5.602 Barneveld Zuid; BP 53.256 6.145 Buitenpost;
+BR 51.373 6.155 Blerick; BRD 51.855 4.553 Barendrecht; BRN 52.208 5.281 Baarn; BSD 51.899 5.194 Beesd;
+BSK 52.078 4.647 Boskoop; BSKS 52.068 4.646 Boskoop Snijdelwijk; BSMZ 52.266 5.163 Bussum Zuid;
+BTL 51.584 5.319 Boxtel; BV 52.478 4.657 Beverwijk; BZL 51.481 3.956 Kapelle-Biezelinge;
+CAS 52.546 4.659 Castricum; CK 51.727 5.874 Cuijk; CL 51.947 5.227 Culemborg; CO 52.664 6.736 Coevorden;
+CPS 51.954 4.584 Capelle Schollevaar; CVM 50.876 6.060 Chevremont; DA 52.441 6.576 Daarlerveen;
+DB 52.065 5.259 Driebergen-Zeist; DDN 52.260 6.716 Delden; DDR 51.807 4.668 Dordrecht;
+DDRS 51.802 4.717 Dordrecht Stadspolders; DDZD 51.790 4.671 Dordrecht Zuid; DEI 53.189 5.728 Deinum;
+DID 51.934 6.132 Didam; DL 52.498 6.259 Dalfsen; DLD 52.140 5.243 Den Dolder; DLN 52.694 6.758 Dalen;
+DMN 52.345 4.968 Diemen; DMNZ 52.330 4.956 Diemen Zuid; DN 51.456 5.789 Deurne; DR 52.045 6.103 Dieren;
+DRH 52.443 4.638 Driehuis; DRON 52.534 5.721 Dronten; DRP 53.178 5.635 Dronryp; DT 52.007 4.356 Delft;
+DTC 51.959 6.296 Doetinchem; DTCH 51.959 6.260 Doetinchem De Huet; DTCP 51.991 4.365 Delft Campus;
+DV 52.257 6.161 Deventer; DVC 52.250 6.214 Deventer Colmschate; DVD 52.323 4.936 Duivendrecht;
+DVN 51.943 6.015 Duiven; DVNK 52.147 4.456 De Vink; DWE 53.248 6.035 De Westereen; DZ 53.334 6.924 Delfzijl;
+DZW 53.332 6.907 Delfzijl West; EC 51.101 5.879 Echt; ED 52.028 5.673 Ede-Wageningen;
+EDC 52.044 5.668 Ede Centrum; EDN 50.772 5.710 Eijsden; EEM 53.458 6.832 Eemshaven;
+EGH 50.891 6.045 Eygelshoven; EHS 51.451 5.456 Eindhoven Strijp-S; EHV 51.443 5.481 Eindhoven Centraal;
+EKZ 52.699 5.286 Enkhuizen; EML 52.302 5.615 Ermelo; EMN 52.790 6.899 Emmen; EMNZ 52.749 6.875 Emmen Zuid;
+ES 52.222 6.890 Enschede; ESE 52.221 6.951 Enschede De Eschmarke; ESK 52.237 6.839 Enschede Kennispark;
+EST 51.917 5.855 Elst; ETN 51.575 4.636 Etten-Leur; FN 53.182 5.548 Franeker; FWD 53.235 5.989 Feanwâlden;
+GBG 52.609 6.676 Gramsbergen; GBR 52.219 6.974 Glanerbrug; GD 52.018 4.704 Gouda;
+GDG 52.015 4.741 Gouda Goverwelle; GDM 51.883 5.271 Geldermalsen; GDR 51.931 6.349 Gaanderen;
+GERP 53.205 6.585 Groningen Europapark; GK 53.256 6.310 Grijpskerk; GLN 50.967 5.843 Geleen Oost;
+GN 53.211 6.565 Groningen; GND 51.831 4.836 Hardinxveld-Giessendam; GNN 53.230 6.556 Groningen Noord;
+GO 52.230 6.584 Goor; GP 51.420 5.551 Geldrop; GR 51.834 4.968 Gorinchem; GS 51.498 3.891 Goes;
+GV 52.070 4.323 Den Haag HS; GVC 52.080 4.325 Den Haag Centraal; GVM 52.091 4.369 Den Haag Mariahoeve;
+GVMW 52.054 4.309 Den Haag Moerwijk; GW 53.089 5.823 Grou-Jirnsum; GZ 51.584 4.926 Gilze-Rijen;
+HAD 52.359 4.607 Heemstede-Aerdenhout; HB 50.906 5.931 Hoensbroek; HBZM 51.829 4.816 Hardinxveld Blauwe Zoom;
+HD 52.338 5.620 Harderwijk; HDB 52.573 6.629 Hardenberg; HDE 52.409 5.894 't Harde;
+HDG 53.219 5.935 Hurdegaryp; HDR 52.955 4.761 Den Helder; HDRZ 52.932 4.764 Den Helder Zuid;
+HFD 52.293 4.701 Hoofddorp; HGL 52.262 6.794 Hengelo; HGLG 52.262 6.768 Hengelo Gezondheidspark;
+HGLO 52.269 6.819 Hengelo Oost; HGV 52.734 6.474 Hoogeveen; HGZ 53.160 6.771 Hoogezand-Sappemeer;
+HIL 52.303 4.566 Hillegom; HK 52.495 4.687 Heemskerk; HKS 52.691 5.184 Hoogkarspel;
+HLG 53.170 5.425 Harlingen; HLGH 53.175 5.411 Harlingen Haven; HLM 52.388 4.638 Haarlem;
+HLMS 52.383 4.673 Haarlem Spaarnwoude; HLO 52.599 4.701 Heiloo; HM 51.476 5.662 Helmond;
+HMBH 51.471 5.702 Helmond Brouwhuis; HMBV 51.462 5.607 Helmond Brandevoort; HMH 51.468 5.631 Helmond 't Hout;
+HMN 51.922 5.674 Hemmen-Dodewaard; HN 52.645 5.056 Hoorn; HNK 52.654 5.086 Hoorn Kersenboogerd;
+HNO 52.427 6.221 Heino; HNP 52.946 5.423 Hindeloopen; HON 52.284 6.420 Holten;
+HOR 52.178 5.179 Hollandsche Rading; HR 52.961 5.914 Heerenveen; HRL 50.891 5.975 Heerlen;
+HRLW 50.897 5.952 Heerlen Woonboulevard; HRN 53.176 6.617 Haren; HRT 51.426 6.042 Horst-Sevenum;
+HT 51.690 5.294 's-Hertogenbosch; HTN 52.034 5.168 Houten; HTNC 52.017 5.179 Houten Castellum;
+HTO 51.701 5.318 's-Hertogenbosch Oost; HVL 52.167 5.457 Hoevelaken; HVS 52.226 5.182 Hilversum;
+HVSM 52.238 5.174 Hilversum Media Park; HVSP 52.216 5.187 Hilversum Sportpark;
+HWD 52.670 4.823 Heerhugowaard; HWZB 52.386 4.747 Halfweg-Zwanenburg; HZE 51.385 5.569 Heeze;
+IJT 53.015 5.616 IJlst; KBD 51.433 4.117 Krabbendijke; KBK 52.178 6.084 Klarenbeek;
+KLP 52.046 5.574 Veenendaal-De Klomp; KMA 52.495 4.754 Krommenie-Assendelft;
+KMR 50.866 5.891 Klimmen-Ransdaal; KMW 52.903 5.411 Koudum-Molkwerum; KPN 52.560 5.922 Kampen;
+KPNZ 52.533 5.913 Kampen Zuid; KRD 50.862 6.057 Kerkrade Centrum; KRG 51.465 4.037 Kruiningen-Yerseke;
+KTR 51.931 5.583 Kesteren; KW 53.162 6.722 Kropswolde; KZ 52.459 4.806 Koog aan de Zaan;
+LAA 52.079 4.343 Den Haag Laan v NOI; LC 52.167 6.426 Lochem; LDL 52.147 4.492 Leiden Lammenschans;
+LDM 51.895 5.091 Leerdam; LEDN 52.166 4.482 Leiden Centraal; LG 50.896 6.019 Landgraaf;
+LLS 52.508 5.473 Lelystad Centrum; LLZM 52.042 4.517 Lansingerland-Zoetermeer; LP 53.335 6.747 Loppersum;
+LTN 52.085 5.624 Lunteren; LTV 52.012 6.596 Lichtenvoorde-Groenlo; LUT 50.976 5.825 Geleen-Lutterade;
+LW 53.196 5.792 Leeuwarden; LWC 53.202 5.842 Leeuwarden Camminghaburen; MAS 52.135 5.034 Maarssen;
+MDB 51.495 3.617 Middelburg; MES 50.883 5.751 Meerssen; MG 53.130 5.713 Mantgum;
+MMLH 51.766 5.879 Mook-Molenhoek; MP 52.691 6.198 Meppel; MRB 52.509 6.575 Mariënberg;
+MRN 52.064 5.370 Maarn; MT 50.850 5.706 Maastricht; MTH 53.161 6.740 Martenshoek;
+MTN 50.871 5.718 Maastricht Noord; MTR 50.839 5.717 Maastricht Randwyck; MZ 51.305 5.630 Maarheeze;
+NA 52.719 6.849 Nieuw Amsterdam; NDB 52.280 5.157 Naarden-Bussum; NH 50.919 5.893 Nuth;
+NKK 52.222 5.494 Nijkerk; NM 51.844 5.852 Nijmegen; NMD 51.824 5.796 Nijmegen Dukenburg;
+NMGO 51.827 5.823 Nijmegen Goffert; NMH 51.827 5.867 Nijmegen Heyendaal; NML 51.863 5.860 Nijmegen Lent;
+NS 52.371 5.785 Nunspeet; NSCH 53.184 7.199 Bad Nieuweschans; NVD 52.366 6.462 Nijverdal;
+NVP 52.259 4.646 Nieuw Vennep; NWK 51.965 4.617 Nieuwerkerk a/d IJssel; O 51.766 5.532 Oss;
+OBD 52.678 4.907 Obdam; ODB 51.588 4.533 Oudenbosch; ODZ 52.306 6.935 Oldenzaal; OMN 52.509 6.416 Ommen;
+OP 51.926 5.637 Opheusden; OST 52.335 6.113 Olst; OT 51.582 5.194 Oisterwijk; OTB 51.995 5.840 Oosterbeek;
+OVN 52.391 4.606 Overveen; OW 51.758 5.506 Oss West; PMO 52.511 4.968 Purmerend Overwhere;
+PMR 52.503 4.954 Purmerend; PMW 52.497 4.936 Purmerend Weidevenne; PT 52.265 5.575 Putten;
+RAI 52.337 4.890 Amsterdam RAI; RAT 52.392 6.278 Raalte; RB 51.423 4.161 Rilland-Bath;
+RD 53.421 6.759 Roodeschool; RH 52.010 6.031 Rheden; RHN 51.959 5.578 Rhenen; RL 52.081 6.449 Ruurlo;
+RLB 51.880 4.531 Rotterdam Lombardijen; RM 51.193 5.994 Roermond; RS 51.715 5.368 Rosmalen;
+RSD 51.540 4.458 Roosendaal; RSN 52.312 6.520 Rijssen; RSW 52.040 4.319 Rijswijk;
+RTA 51.952 4.554 Rotterdam Alexander; RTB 51.920 4.489 Rotterdam Blaak; RTD 51.925 4.469 Rotterdam Centraal;
+RTN 51.942 4.482 Rotterdam Noord; RTZ 51.904 4.510 Rotterdam Zuid; RV 51.283 6.079 Reuver;
+RVS 51.794 5.636 Ravenstein; SBK 50.943 5.851 Spaubeek; SD 52.184 5.300 Soestdijk; SDA 53.166 6.978 Scheemda;
+SDM 51.921 4.409 Schiedam Centrum; SDT 51.830 4.778 Sliedrecht; SDTB 51.830 4.743 Sliedrecht Baanhoek;
+SGL 50.873 5.797 Houthem-St. Gerlach; SGN 52.784 4.805 Schagen; SHL 52.309 4.762 Schiphol Airport;
+SK 53.033 5.652 Sneek; SKND 53.041 5.663 Sneek Noord; SM 51.236 6.032 Swalmen; SN 50.939 5.874 Schinnen;
+SOG 50.856 5.872 Schin op Geul; SPTN 52.434 4.633 Santpoort Noord; SPTZ 52.420 4.631 Santpoort Zuid;
+SRN 51.061 5.863 Susteren; SSH 52.215 4.517 Sassenheim; ST 52.173 5.310 Soest; STD 51.002 5.859 Sittard;
+STM 53.326 6.688 Stedum; STV 52.887 5.360 Stavoren; STZ 52.165 5.303 Soest Zuid; SWD 53.291 6.540 Sauwerd;
+SWK 52.792 6.115 Steenwijk; TB 51.561 5.084 Tilburg; TBG 51.922 6.364 Terborg;
+TBR 51.574 4.994 Tilburg Reeshof; TBU 51.565 5.052 Tilburg Universiteit; TG 51.339 6.143 Tegelen;
+TL 51.889 5.422 Tiel; TPSW 51.874 5.392 Tiel Passewaaij; TWL 52.238 6.099 Twello;
+UHM 53.415 6.720 Uithuizermeeden; UHZ 53.410 6.675 Uithuizen; UST 53.401 6.609 Usquert;
+UT 52.089 5.110 Utrecht Centraal; UTG 52.522 4.702 Uitgeest; UTLN 52.066 5.144 Utrecht Lunetten;
+UTLR 52.099 5.065 Utrecht Leidsche Rijn; UTO 52.110 5.125 Utrecht Overvecht;
+UTT 52.100 5.044 Utrecht Terwijde; UTVR 52.079 5.122 Utrecht Vaartsche Rijn;
+UTZL 52.103 5.090 Utrecht Zuilen; VB 52.067 4.359 Voorburg; VD 52.107 6.317 Vorden;
+VDL 50.887 5.930 Voerendaal; VDM 53.103 6.885 Veendam; VEM 52.158 6.144 Voorst-Empe; VG 51.656 5.292 Vught;
+VH 52.224 4.484 Voorhout; VHP 52.457 6.570 Vroomshoop; VK 50.870 5.832 Valkenburg; VL 51.364 6.173 Venlo;
+VLB 51.592 5.997 Vierlingsbeek; VNDC 52.020 5.549 Veenendaal Centrum; VNDW 52.028 5.531 Veenendaal West;
+VP 51.995 5.980 Velp; VRY 51.527 6.014 Venray; VS 51.446 3.595 Vlissingen;
+VSS 51.465 3.595 Vlissingen Souburg; VST 52.125 4.432 Voorschoten; VSV 51.937 6.459 Varsseveld;
+VTN 52.103 5.007 Vleuten; VZ 52.402 6.600 Vriezenveen; WAD 52.044 4.650 Waddinxveen;
+WADN 52.055 4.648 Waddinxveen Noord; WADT 52.027 4.649 Waddinxveen Triangel; WC 51.812 5.731 Wijchen;
+WD 52.085 4.894 Woerden; WDN 52.361 6.592 Wierden; WF 52.006 5.794 Wolfheze; WFM 53.391 6.567 Warffum;
+WH 52.390 6.141 Wijhe; WK 52.972 5.456 Workum; WL 51.958 6.214 Wehl; WM 52.489 4.792 Wormerveer;
+WP 52.313 5.043 Weesp; WS 53.139 7.035 Winschoten; WSM 53.330 6.520 Winsum; WT 51.249 5.704 Weert;
+WTV 51.963 5.970 Westervoort; WV 52.881 6.004 Wolvega; WW 51.968 6.716 Winterswijk;
+WWW 51.975 6.704 Winterswijk West; WZ 52.454 6.003 Wezep; YPB 52.055 4.392 Den Haag Ypenburg;
+ZA 51.920 5.723 Zetten-Andelst; ZB 53.160 6.868 Zuidbroek; ZBM 51.809 5.263 Zaltbommel;
+ZD 52.439 4.814 Zaandam; ZDK 52.457 4.820 Zaandam Kogerveld; ZH 53.249 6.406 Zuidhorn;
+ZL 52.505 6.092 Zwolle; ZLSH 52.528 6.051 Zwolle Stadshagen; ZLW 51.691 4.663 Lage Zwaluwe;
+ZP 52.145 6.194 Zutphen; ZTM 52.048 4.477 Zoetermeer; ZTMO 52.046 4.493 Zoetermeer Oost;
+ZV 51.923 6.072 Zevenaar; ZVB 51.640 4.609 Zevenbergen; ZVT 52.375 4.533 Zandvoort aan Zee;
+ZWD 51.815 4.642 Zwijndrecht; ZZS 52.469 4.805 Zaandijk Zaanse Schans;
+`;
+
+const stations = new Map<string, Station>();
+for (const [, code, lat, lon, name] of TABLE.matchAll(/(\w+) (\S+) (\S+) ([^;]+);/g)) {
+  stations.set(code, { code, name, lat: Number(lat), lon: Number(lon) });
+}
+
+/** The stations of a list of codes, such as `'UT ASD'`. */
+export function stationsOf(codes: string): Station[] {
+  return codes.split(' ').map((code) => {
+    const station = stations.get(code);
+    if (!station) throw new Error(`${code} is not in the table of stations`);
+    return station;
+  });
+}
