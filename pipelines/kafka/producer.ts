@@ -1,0 +1,63 @@
+import type { Cluster } from './cluster.ts';
+import { byTopic, type Message, type ProducerId } from './protocol.ts';
+import { partitionName, type TopicPartition } from './topics.ts';
+
+export interface Parcel extends TopicPartition {
+  messages: Message[];
+}
+
+/** Leaves room under a broker's default limit of 1 MiB for a batch. */
+export const MAX_REQUEST_BYTES = 1_000_000;
+/** Covers a record's framing and its content-type header. */
+const RECORD_OVERHEAD_BYTES = 64;
+const REPLICATION_TIMEOUT_MS = 10_000;
+
+export function sizeOf({ key, value }: Message): number {
+  return Buffer.byteLength(key ?? '') + Buffer.byteLength(value) + RECORD_OVERHEAD_BYTES;
+}
+
+/**
+ * Appends records in order and without repeats. After an error the broker may or may not have used its
+ * sequence numbers, so it must be replaced.
+ */
+export class Producer {
+  readonly #cluster: Cluster;
+  readonly #identity: ProducerId & { transactionalId?: string };
+  readonly #sequences = new Map<string, number>();
+
+  constructor(cluster: Cluster, identity: ProducerId & { transactionalId?: string }) {
+    this.#cluster = cluster;
+    this.#identity = identity;
+  }
+
+  /** Each request is for one partition, so none can be overlooked. A partition takes one call at a time. */
+  async append(parcel: Parcel): Promise<void> {
+    const name = partitionName(parcel);
+    for (const messages of inRequests(parcel.messages)) {
+      const firstSequence = this.#sequences.get(name) ?? 0;
+      const topicData = byTopic([parcel], () => ({ firstSequence, messages }));
+      const request = { ...this.#identity, timeout: REPLICATION_TIMEOUT_MS, topicData };
+      try {
+        await this.#cluster.persist(async () => (await this.#cluster.leader(parcel)).produce(request));
+      } catch (cause) {
+        throw new Error(`cannot write to ${name}: ${(cause as Error).message}`, { cause });
+      }
+      this.#sequences.set(name, (firstSequence + messages.length) % 2 ** 31);
+    }
+  }
+}
+
+function* inRequests(messages: Message[]): Generator<Message[]> {
+  let start = 0;
+  let bytes = 0;
+  for (const [index, message] of messages.entries()) {
+    const size = sizeOf(message);
+    if (index > start && bytes + size > MAX_REQUEST_BYTES) {
+      yield messages.slice(start, index);
+      start = index;
+      bytes = 0;
+    }
+    bytes += size;
+  }
+  if (start < messages.length) yield messages.slice(start);
+}

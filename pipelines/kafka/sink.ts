@@ -1,0 +1,146 @@
+import { Cluster } from './cluster.ts';
+import type { Message } from './protocol.ts';
+import { type Connectivity, Session } from './session.ts';
+import type { KafkaSettings, Log } from './settings.ts';
+import { topicNames } from './topics.ts';
+import { type Transactions, takeOver } from './transactions.ts';
+
+export type Channel = 'conflicts' | 'dead-letters';
+
+export interface OutboxRecord {
+  seq: number;
+  key: string | null;
+  value: Uint8Array | string;
+}
+
+export interface SinkOptions {
+  /** Names this history of seq numbers. A cursor left by another stream counts as 0. */
+  stream: string;
+  log: Log;
+  outbox: { read(channel: Channel, afterSeq: number, limit: number): Promise<OutboxRecord[]> };
+  /** What is known to be published, for when Kafka has expired its cursor. */
+  published: Record<Channel, number>;
+  onPublished(channel: Channel, seq: number): void;
+  /** Asked before each fencing, so that a deposed leader does not fence its successor. */
+  holdsLease?(): boolean | Promise<boolean>;
+}
+
+const CHANNELS: Channel[] = ['conflicts', 'dead-letters'];
+/** Dead letters can be close to a megabyte each. */
+const READ_LIMITS: Record<Channel, number> = { conflicts: 2000, 'dead-letters': 50 };
+const HEADERS = { 'content-type': 'application/json' };
+const CHECK_IDLE_EVERY_MS = 2000;
+const STOP_GRACE_MS = 3000;
+
+/** Publishes the outbox exactly once and in order: Kafka commits each record together with its cursor. */
+export class KafkaSink {
+  readonly #settings: KafkaSettings;
+  readonly #options: SinkOptions;
+  readonly #session: Session;
+  readonly #topics: Record<Channel, string>;
+  readonly #published: Record<Channel, number>;
+  #started = false;
+  #mayHaveMore = true;
+  #endIdling: (() => void) | undefined;
+  #onDrained: (() => void) | undefined;
+  #stopped: Promise<void> | undefined;
+
+  constructor(settings: KafkaSettings, options: SinkOptions) {
+    const { conflicts, deadLetters } = topicNames(settings.topicPrefix);
+    this.#settings = settings;
+    this.#options = options;
+    this.#session = new Session('Kafka sink', options.log);
+    this.#topics = { conflicts, 'dead-letters': deadLetters };
+    this.#published = { ...options.published };
+  }
+
+  start(): void {
+    this.#started = true;
+    void this.#session.run(
+      () => new Cluster(this.#settings, Object.values(this.#topics), this.#options.log),
+      (cluster) => this.#publish(cluster),
+    );
+  }
+
+  /** Says that the outbox has more. */
+  wake(): void {
+    this.#mayHaveMore = true;
+    this.#endIdling?.();
+  }
+
+  /** Publishes what it can within three seconds. The rest waits in the outbox for the next start. */
+  stop(): Promise<void> {
+    this.#stopped ??= this.#drainAndStop();
+    return this.#stopped;
+  }
+
+  status(): Connectivity {
+    return this.#session.state;
+  }
+
+  async #drainAndStop(): Promise<void> {
+    const drained = new Promise<void>((resolve) => {
+      this.#onDrained = resolve;
+    });
+    this.wake();
+    const hopeful = this.#started && this.status().error === undefined;
+    await this.#session.stop(drained, hopeful ? STOP_GRACE_MS : 0);
+    this.wake();
+  }
+
+  async #publish(cluster: Cluster): Promise<void> {
+    await cluster.open(1);
+    if ((await this.#options.holdsLease?.()) === false) throw new Error('this node does not hold the lease');
+    const transactions = await takeOver(cluster, `${this.#settings.topicPrefix}.outbox`);
+    for (const channel of CHANNELS) {
+      const cursor = await transactions.cursor({ topic: this.#topics[channel], partition: 0 });
+      if (cursor?.stream === this.#options.stream) this.#advance(channel, cursor.seq);
+    }
+    this.#session.up();
+    while (!cluster.signal.aborted) {
+      this.#mayHaveMore = false;
+      const sent = await this.#publishSome(transactions);
+      if (sent || this.#mayHaveMore) continue;
+      this.#onDrained?.();
+      await this.#idle();
+      if (!this.#mayHaveMore) await cluster.refresh();
+    }
+  }
+
+  /** One transaction. Returns whether there was anything to publish. */
+  async #publishSome(transactions: Transactions): Promise<boolean> {
+    const { outbox, stream } = this.#options;
+    const parcels = [];
+    for (const channel of CHANNELS) {
+      const records = await outbox.read(channel, this.#published[channel], READ_LIMITS[channel]);
+      const seq = records.at(-1)?.seq;
+      if (seq === undefined) continue;
+      const topic = this.#topics[channel];
+      parcels.push({ channel, topic, partition: 0, stream, seq, messages: records.map(toMessage) });
+    }
+    if (parcels.length === 0) return false;
+    await transactions.commit(parcels);
+    for (const { channel, seq } of parcels) this.#advance(channel, seq);
+    return true;
+  }
+
+  #advance(channel: Channel, seq: number): void {
+    if (seq <= this.#published[channel]) return;
+    this.#published[channel] = seq;
+    this.#options.onPublished(channel, seq);
+  }
+
+  async #idle(): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((resolve) => {
+      this.#endIdling = resolve;
+      timer = setTimeout(resolve, CHECK_IDLE_EVERY_MS);
+    });
+    clearTimeout(timer);
+  }
+}
+
+function toMessage({ key, value }: OutboxRecord): Message {
+  const bytes = typeof value === 'string' ? value : Buffer.from(value.buffer, value.byteOffset, value.length);
+  return { key, value: bytes, headers: HEADERS };
+}

@@ -1,0 +1,188 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Cluster } from './cluster.ts';
+import { decompress } from './codecs.ts';
+import { type Fetched, fetchFrom, logBounds } from './fetch.ts';
+import { OffsetMirror } from './offset-mirror.ts';
+import { type Position, Positions } from './positions.ts';
+import type { Address } from './protocol.ts';
+import { type KafkaRecord, readRecords, recordBatches } from './record-batches.ts';
+import { type Connectivity, pause, Session } from './session.ts';
+import type { KafkaSettings, Log } from './settings.ts';
+import { inputTopics, type Offset, partitionName } from './topics.ts';
+
+export type { KafkaRecord, Offset };
+
+export interface SourceOptions {
+  /** A partition with none starts at its beginning. */
+  offsets: Offset[];
+  log: Log;
+  /** Is not called again until it has resolved, however long that takes. */
+  onRecords(records: KafkaRecord[]): Promise<void>;
+}
+
+export interface SourceStatus extends Connectivity {
+  /** Offsets still to hand over. Markers and aborted records count only until they have been fetched. */
+  lag: number | undefined;
+  /** Offsets that retention removed before they were read. */
+  lost: number;
+  /** How often a partition ended before our offset, and was read again from its start. */
+  rewinds: number;
+}
+
+/** Records, and how far they bring their partition. */
+interface Delivery {
+  records: KafkaRecord[];
+  next: number;
+}
+
+const SURVEY_EVERY_MS = 1000;
+const STOP_GRACE_MS = 300;
+/** Bounds what a well-compressed fetch unpacks at a time. */
+const DELIVERY_BYTES = 1 << 20;
+
+/** Reads the committed records of both input topics, each once and in its partition's order. */
+export class KafkaSource {
+  readonly #settings: KafkaSettings;
+  readonly #options: SourceOptions;
+  readonly #session: Session;
+  readonly #positions: Positions;
+  readonly #mirror: OffsetMirror;
+  #cluster: Cluster | undefined;
+  /** Settles when every delivery so far has been taken. It outlives connections. */
+  #taken: Promise<unknown> = Promise.resolve();
+
+  constructor(settings: KafkaSettings, options: SourceOptions) {
+    this.#settings = settings;
+    this.#options = options;
+    this.#session = new Session('Kafka source', options.log);
+    this.#positions = new Positions(options.offsets, options.log);
+    this.#mirror = new OffsetMirror(settings.topicPrefix, this.#positions, options.log);
+  }
+
+  start(): void {
+    const topics = inputTopics(this.#settings.topicPrefix);
+    void this.#session.run(
+      () => new Cluster(this.#settings, topics, this.#options.log),
+      (cluster) => this.#consume(cluster),
+    );
+  }
+
+  stop(): Promise<void> {
+    return this.#session.stop(this.#cluster && this.#mirror.copy(this.#cluster), STOP_GRACE_MS);
+  }
+
+  status(): SourceStatus {
+    const { lost, rewinds } = this.#positions;
+    const status = { ...this.#session.state, lag: undefined, lost, rewinds };
+    if (!status.connected || !this.#cluster) return status;
+    const { partitions } = this.#cluster;
+    const leaderless = partitions.filter(({ leader }) => !leader).map(partitionName);
+    if (leaderless.length > 0) return { ...status, error: `no leader for ${leaderless.join(', ')}` };
+    return { ...status, lag: this.#positions.lag(partitions) };
+  }
+
+  /** Copies offsets that are safely stored to the consumer group named after the topic prefix. */
+  mirrorOffsets(offsets: Offset[]): void {
+    this.#mirror.note(offsets);
+  }
+
+  /** Returns when a partition has been added or has changed leader. */
+  async #consume(cluster: Cluster): Promise<void> {
+    await cluster.open();
+    this.#cluster = cluster;
+    this.#positions.forgetEnds();
+    const { partitions, signal } = cluster;
+    const byLeader = new Map<Address, Position[]>();
+    for (const { leader, ...partition } of partitions) {
+      if (leader) byLeader.set(leader, [...(byLeader.get(leader) ?? []), this.#positions.of(partition)]);
+    }
+    const measure = (): Promise<unknown> =>
+      Promise.all([...byLeader].map(([leader, positions]) => this.#measure(cluster, leader, positions)));
+
+    const survey = async (): Promise<void> => {
+      while (isDeepStrictEqual(cluster.partitions, partitions)) {
+        await pause(SURVEY_EVERY_MS, signal);
+        await Promise.all([cluster.refresh(), measure()]);
+      }
+    };
+    const mirror = async (): Promise<void> => {
+      for (; !signal.aborted; await pause(SURVEY_EVERY_MS, signal)) await this.#mirror.copy(cluster);
+    };
+
+    await measure();
+    this.#session.up();
+    const readers = [...byLeader].map(([leader, positions]) => this.#read(cluster, leader, positions));
+    await Promise.race([...readers, survey(), mirror()]);
+  }
+
+  /** Keeps the lag true while nothing is fetched, because a delivery waits to be taken. */
+  async #measure(cluster: Cluster, leader: Address, positions: Position[]): Promise<void> {
+    for (const end of await logBounds(await cluster.broker(leader), positions, 'stableEnd')) {
+      const position = this.#positions.of(end);
+      const outside = position.end === undefined && end.next < position.next;
+      if (!outside && (position.placed || end.next === 0)) position.end = end.next;
+    }
+  }
+
+  async #read(cluster: Cluster, leader: Address, positions: Position[]): Promise<void> {
+    for (;;) {
+      await this.#taken;
+      const broker = await cluster.broker(leader);
+      // Each partition comes first in turn, so that a busy one starves no other.
+      positions.push(...positions.splice(0, 1));
+      for (const fetched of await fetchFrom(broker, positions)) {
+        const position = this.#positions.of(fetched);
+        if (fetched.outOfRange) {
+          const [start] = await logBounds(broker, [position], 'start');
+          const [end] = await logBounds(broker, [position], 'end');
+          this.#positions.relocate(position, start.next, end.next);
+          continue;
+        }
+        position.placed = true;
+        position.end = fetched.stableEnd;
+        if (fetched.batches.length === 0) continue;
+        for await (const delivery of unpack(fetched, position)) {
+          await this.#deliver(delivery, position, cluster.signal);
+        }
+      }
+    }
+  }
+
+  /** One at a time. What a closed connection fetched is dropped, for its successor fetches it again. */
+  #deliver({ records, next }: Delivery, position: Position, signal: AbortSignal): Promise<void> {
+    const taken = this.#taken.then(async () => {
+      signal.throwIfAborted();
+      const last = records.at(-1);
+      if (last) {
+        await this.#options.onRecords(records);
+        position.afterRecord = last.offset + 1;
+      }
+      position.next = next;
+    });
+    this.#taken = taken.catch(() => {});
+    return taken;
+  }
+}
+
+async function* unpack(fetched: Fetched, from: Offset): AsyncGenerator<Delivery> {
+  let records: KafkaRecord[] = [];
+  let { next } = from;
+  let bytes = 0;
+  try {
+    for (const batch of recordBatches(fetched.batches, fetched.aborted)) {
+      if (batch.visible) {
+        const body = batch.codec === 0 ? batch.body : await decompress(batch.codec, batch.body);
+        readRecords(batch, body, from, records);
+        bytes += body.length;
+      }
+      next = Math.max(next, batch.next);
+      if (bytes < DELIVERY_BYTES) continue;
+      yield { records, next };
+      records = [];
+      bytes = 0;
+    }
+  } catch (error) {
+    throw new Error(`cannot read ${partitionName(from)} at offset ${next}: ${(error as Error).message}`);
+  }
+  yield { records, next };
+}
