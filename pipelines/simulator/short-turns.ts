@@ -53,10 +53,14 @@ export function loopOf({ hops }: Duty, index: number, serves: (loop: Hop[]) => b
   }
 }
 
-/** Whether the same duties are yet to work all these hops. */
+/** Whether the same duties are yet to work all these hops, and none of them does anything in between. */
 function isOneTrain(hops: readonly Hop[]): boolean {
   const [{ duties }] = hops;
-  const isSame = (hop: Hop): boolean =>
-    hop.duties.length === duties.length && hop.duties.every((duty) => duties.includes(duty));
-  return duties.length > 0 && hops.every(isSame);
+  const worksAll = (duty: Duty): boolean => {
+    const first = duty.hops.indexOf(hops[0]);
+    return hops.every(
+      (hop, index) => duty.hops[first + index] === hop && hop.duties.length === duties.length,
+    );
+  };
+  return duties.length > 0 && duties.every(worksAll);
 }
