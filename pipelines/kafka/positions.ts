@@ -19,9 +19,12 @@ export class Positions {
 
   constructor(stored: Offset[], log: Log) {
     this.#log = log;
-    for (const { next, ...partition } of stored) {
-      Object.assign(this.of(partition), { next, afterRecord: next, placed: true });
-    }
+    for (const offset of stored) this.place(offset);
+  }
+
+  place(offset: Offset): void {
+    const { next } = offset;
+    Object.assign(this.of(offset), { next, afterRecord: next, placed: true, end: undefined });
   }
 
   of({ topic, partition }: TopicPartition): Position {
@@ -50,16 +53,16 @@ export class Positions {
 
   /** Moves a position that lies outside its log to the log's start, and raises the alarm. */
   relocate(position: Position, start: number, end: number): void {
-    const { topic, partition, next, placed } = position;
+    const { topic, partition, next } = position;
     if (start <= next && next <= end) return;
     const fields = { topic, partition, next, start, end };
     if (next > end) {
       this.rewinds++;
       this.#log.error(fields, 'a Kafka partition was made anew or cut short, and is read from its start');
-    } else if (placed) {
+    } else {
       this.lost += start - next;
       this.#log.error(fields, 'Kafka removed records before they were read');
     }
-    Object.assign(position, { next: start, afterRecord: start, placed: true, end: undefined });
+    this.place({ topic, partition, next: start });
   }
 }

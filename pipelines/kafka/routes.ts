@@ -5,8 +5,7 @@ export type Route = [topic: 'trainEvents' | 'materialEvents', key: string];
 /** Kafka keeps order only within a key, so events whose order matters share one. */
 export function routeOf(event: Event): Route {
   // A plan's activation must not overtake any part of the plan.
-  if (event.type === 'plan.activated') return ['trainEvents', event.plan];
-  if (event.plan != null) return ['trainEvents', event.plan];
+  if (event.type === 'plan.activated' || event.plan != null) return ['trainEvents', String(event.plan)];
   switch (event.type) {
     case 'station.set':
       return ['trainEvents', event.station];

@@ -21,7 +21,7 @@ export interface SourceOptions {
 }
 
 export interface SourceStatus extends Connectivity {
-  /** Offsets still to hand over. Markers and aborted records count only until they have been fetched. */
+  /** Offsets that `onRecords` has yet to take. Markers and aborted records count only until they have been fetched. */
   lag: number | undefined;
   /** Offsets that retention removed before they were read. */
   lost: number;
@@ -57,6 +57,7 @@ export class KafkaSource {
     this.#session = new Session('Kafka source', options.log);
     this.#positions = new Positions(options.offsets, options.log);
     this.#mirror = new OffsetMirror(settings.topicPrefix, this.#positions, options.log);
+    this.#mirror.note(options.offsets);
   }
 
   start(): void {
@@ -115,12 +116,17 @@ export class KafkaSource {
     await Promise.race([...readers, survey(), mirror()]);
   }
 
-  /** Keeps the lag true while nothing is fetched, because a delivery waits to be taken. */
+  /** Finds where new partitions start, and keeps the lag true while a delivery waits to be taken. */
   async #measure(cluster: Cluster, leader: Address, positions: Position[]): Promise<void> {
-    for (const end of await logBounds(await cluster.broker(leader), positions, 'stableEnd')) {
+    const broker = await cluster.broker(leader);
+    const unplaced = positions.filter(({ placed }) => !placed);
+    if (unplaced.length > 0) {
+      for (const start of await logBounds(broker, unplaced, 'start')) this.#positions.place(start);
+    }
+    for (const end of await logBounds(broker, positions, 'stableEnd')) {
       const position = this.#positions.of(end);
-      const outside = position.end === undefined && end.next < position.next;
-      if (!outside && (position.placed || end.next === 0)) position.end = end.next;
+      // A log that ends before our position is about to be read again: that is no lag of 0.
+      if (end.next >= position.next) position.end = end.next;
     }
   }
 
@@ -138,7 +144,6 @@ export class KafkaSource {
           this.#positions.relocate(position, start.next, end.next);
           continue;
         }
-        position.placed = true;
         position.end = fetched.stableEnd;
         if (fetched.batches.length === 0) continue;
         for await (const delivery of unpack(fetched, position)) {

@@ -1,0 +1,91 @@
+import { createRequire } from 'node:module';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readRecords, recordBatches } from '../../pipelines/kafka/record-batches.ts';
+
+const require = createRequire(import.meta.url);
+const { RecordBatch } = require('kafkajs/src/protocol/recordBatch/v0');
+const encodeRecord = require('kafkajs/src/protocol/recordBatch/record/v0');
+
+/** A batch as kafkajs's encoder writes it. */
+async function encode(firstOffset, records, { attributes = 0, ...header }: Record<string, number> = {}) {
+  const { buffer } = await RecordBatch({
+    firstOffset,
+    lastOffsetDelta: records.length - 1,
+    records: records.map((record, offsetDelta) => encodeRecord({ offsetDelta, ...record })),
+    ...header,
+  });
+  buffer.writeInt16BE(attributes, 21);
+  return buffer;
+}
+
+function decode(bytes, aborted = []) {
+  const records = [];
+  let next: number | undefined;
+  for (const batch of recordBatches(bytes, aborted)) {
+    if (batch.visible) readRecords(batch, batch.body, { topic: 't', partition: 0, next: 0 }, records);
+    next = batch.next;
+  }
+  return { records, next, values: records.map(({ value }) => String(value)) };
+}
+
+test('what kafkajs encodes is decoded, at offsets and times beyond 32 bits', async () => {
+  const bytes = fc.option(fc.uint8Array({ maxLength: 300, size: 'max' }).map((it) => Buffer.from(it)));
+  const record = fc.record({
+    key: bytes,
+    value: bytes,
+    timestampDelta: fc.integer({ min: 0, max: 2 ** 40 }),
+  });
+  const base = fc.integer({ min: 0, max: 2 ** 50 });
+  const roundTrip = fc.asyncProperty(
+    base,
+    base,
+    fc.array(record),
+    async (offset, firstTimestamp, written) => {
+      const { records } = decode(await encode(offset, written, { firstTimestamp }));
+      expect(records).toMatchObject(
+        written.map(({ key, value, timestampDelta }, index) => ({
+          key,
+          value,
+          offset: offset + index,
+          timestamp: firstTimestamp + timestampDelta,
+        })),
+      );
+    },
+  );
+  await fc.assert(roundTrip, { seed: 1 });
+});
+
+test('a batch that the size limit cut short, at any byte, waits for the next fetch', async () => {
+  const [first, second] = [await encode(0, [{ value: 'a' }]), await encode(1, [{ value: 'b' }])];
+  for (let length = 0; length < second.length; length++) {
+    expect(decode(Buffer.concat([first, second.subarray(0, length)]))).toMatchObject({
+      values: ['a'],
+      next: 1,
+    });
+  }
+});
+
+test('batches that compaction has thinned or emptied are passed in full', async () => {
+  expect(decode(await encode(10, [{ value: 'a' }], { lastOffsetDelta: 4 })).next).toBe(15);
+  expect(decode(await encode(10, [], { lastOffsetDelta: 4 }))).toMatchObject({ values: [], next: 15 });
+});
+
+test('a transaction that began before the fetch is hidden up to its marker', async () => {
+  const batches = [
+    await encode(5, [{ value: 'aborted' }], { attributes: 0x10, producerId: 7 }),
+    await encode(6, [{ value: 'plain' }]),
+    await encode(7, [{ key: Buffer.alloc(4), value: '' }], { attributes: 0x30, producerId: 7 }),
+    await encode(8, [{ value: 'committed' }], { attributes: 0x10, producerId: 7 }),
+  ];
+
+  const { values } = decode(Buffer.concat(batches), [{ producerId: 7, firstOffset: 2 }]);
+
+  expect(values).toEqual(['plain', 'committed']);
+});
+
+test("the broker's time replaces the producer's on a topic that stamps its records", async () => {
+  const batch = await encode(0, [{ value: 'a' }], { attributes: 0x08, firstTimestamp: 1, maxTimestamp: 99 });
+
+  expect(decode(batch).records[0].timestamp).toBe(99);
+});
