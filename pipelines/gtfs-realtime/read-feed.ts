@@ -20,7 +20,7 @@ export interface FeedReading {
   readonly events: Event[];
   /** The trip updates and vehicle positions that became events. */
   readonly matched: number;
-  /** The trips and stops that the plan does not have. These are no errors. */
+  /** The trips that the plan does not have. These are no errors. */
   readonly unmatched: string[];
   /** Broken entities. */
   readonly faults: string[];
@@ -61,11 +61,7 @@ class Snapshot {
   read({ id, isDeleted, tripUpdate, vehicle }: Entity): void {
     if (isDeleted) {
       // Where only the entity's id is left, that is most often the trip's.
-      const match =
-        vehicle && !tripUpdate
-          ? ''
-          : matchTrip(tripUpdate ?? { trip: { tripId: id } }, this.#at, this.#context);
-      if (typeof match !== 'string') this.#trips.set(keyOf(match.planned), [this.#gone(match.planned)]);
+      if (tripUpdate || !vehicle) this.#withdraw(tripUpdate ?? { trip: { tripId: id } });
       return;
     }
     if (tripUpdate && !isOtherMode(tripUpdate.trip, this.#context)) this.#readTrip(tripUpdate);
@@ -88,12 +84,27 @@ class Snapshot {
     };
   }
 
+  #withdraw(update: TripUpdate): void {
+    const match = matchTrip(update, this.#at, this.#context);
+    if (typeof match !== 'string') this.#trips.set(keyOf(match.planned), [this.#gone(match.planned)]);
+  }
+
   #readTrip(update: TripUpdate): void {
     const { tripId, routeId, startTime } = update.trip;
     const name = `trip ${JSON.stringify(tripId || [routeId, startTime].join(' '))}`;
     const match = matchTrip(update, this.#at, this.#context);
     if (typeof match === 'string') {
       this.#unmatched.push(`${name} ${match}`);
+      return;
+    }
+    // One stray stop is a detour. With nothing but strays, the feed is probably about another timetable.
+    if (
+      match.strays.length > 0 &&
+      !match.updates.some(Boolean) &&
+      !isCancelled(update) &&
+      update.delay === undefined
+    ) {
+      this.#unmatched.push(`${name} has no call at ${stopName(match.strays[0])}`);
       return;
     }
     const key = keyOf(match.planned);
@@ -104,9 +115,6 @@ class Snapshot {
       { type: 'trip.updated', ...this.#about(match.planned), ...state },
       ...this.#platformChanges(match),
     ]);
-    if (match.strays.length > 0 && !isCancelled(update)) {
-      this.#unmatched.push(`${name} has no call at ${match.strays.map(stopName).join(', ')}`);
-    }
   }
 
   #platformChanges({ planned, updates, calls }: MatchedTrip): Event[] {

@@ -1,14 +1,17 @@
 import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import type { Readable } from 'node:stream';
+import { pipeline, type Readable } from 'node:stream';
+import { createInflateRaw } from 'node:zlib';
 import yauzl from 'yauzl';
 import { Refusal } from '../../domain/refusal.ts';
 
 const MAX_UNZIPPED_GB = 8;
+const CHUNK_BYTES = 120_000;
+const DEFLATED = 8;
 
 export interface FeedFile {
-  /** Unzipped. A zip that holds more than it declares fails while it is read. */
+  /** Unzipped, as the zip declares it. */
   readonly bytes: number;
   open(): Promise<Readable>;
 }
@@ -38,10 +41,18 @@ async function listZip(zip: yauzl.ZipFile): Promise<FeedFiles> {
   for await (const entry of zip.eachEntry()) {
     files.set(entry.fileName, {
       bytes: entry.uncompressedSize,
-      open: () => zip.openReadStreamPromise(entry),
+      open: () => unzip(zip, entry),
     });
   }
   return files;
+}
+
+/** Inflates in larger chunks than yauzl would, as each one is a round trip to another thread. */
+async function unzip(zip: yauzl.ZipFile, entry: yauzl.Entry): Promise<Readable> {
+  if (entry.compressionMethod !== DEFLATED || entry.isEncrypted()) return zip.openReadStreamPromise(entry);
+  const deflated = await zip.openReadStreamPromise(entry, { decodeFileData: false });
+  // An error reaches the reader through the last stream.
+  return pipeline(deflated, createInflateRaw({ chunkSize: CHUNK_BYTES }), () => {});
 }
 
 async function listFolder(folder: string): Promise<FeedFiles> {
@@ -49,7 +60,10 @@ async function listFolder(folder: string): Promise<FeedFiles> {
   for (const name of await readdir(folder)) {
     if (!name.endsWith('.txt')) continue;
     const path = join(folder, name);
-    files.set(name, { bytes: (await stat(path)).size, open: async () => createReadStream(path) });
+    files.set(name, {
+      bytes: (await stat(path)).size,
+      open: async () => createReadStream(path, { highWaterMark: CHUNK_BYTES }),
+    });
   }
   return files;
 }

@@ -1,7 +1,8 @@
 import { Temporal } from 'temporal-polyfill';
 import { Refusal } from '../../domain/refusal.ts';
 import { HOUR, type Seconds } from '../../domain/time.ts';
-import type { Query, Tables } from './tables.ts';
+import type { Query } from './layout.ts';
+import type { Tables } from './tables.ts';
 
 const WEEKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 const WEEKS: Query = { columns: ['service_id', ...WEEKDAYS, 'start_date', 'end_date'], optional: true };

@@ -1,7 +1,7 @@
+import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
 import { writeClock } from './row.ts';
-import { checkDaySize } from './stop-times.ts';
-import type { Tables } from './tables.ts';
+import { MAX_ROWS, type Tables } from './tables.ts';
 import { firstCall, type Trip } from './trips.ts';
 
 interface Period {
@@ -28,7 +28,7 @@ export async function expandFrequencies(tables: Tables, trips: readonly Trip[]):
     periods.get(trip.id)?.push({ start, headway, runs });
     calls += runs * trip.calls.length;
   });
-  checkDaySize(calls);
+  if (calls > MAX_ROWS) throw new Refusal(`frequencies.txt makes over ${MAX_ROWS} calls in one day`);
 
   return trips.flatMap((trip) => {
     const starts = periods

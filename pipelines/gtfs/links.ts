@@ -29,12 +29,15 @@ export async function readLinks(tables: Tables, trips: readonly Trip[]): Promise
   const links = await readTransfers(tables, new Map(trips.map((trip) => [trip.id, trip])));
   const hasNext = new Set(links.filter((link) => link.leavesAt === undefined).map((link) => link.from));
   const hasPrevious = new Set(links.filter((link) => link.joinsAt === undefined).map((link) => link.to));
+  const linked = new Set(links.flatMap((link) => [link.from, link.to]));
   const latestOfBlock = new Map<string, Trip>();
   for (const to of trips) {
     if (to.block === undefined) continue;
     const from = latestOfBlock.get(to.block);
     latestOfBlock.set(to.block, to);
     if (!from || hasNext.has(from) || hasPrevious.has(to)) continue;
+    // Portions of one train may share a block, and then run side by side.
+    if ((linked.has(from) || linked.has(to)) && lastCall(from).arrival > firstCall(to).departure) continue;
     links.push({ from, to, through: goesStraightOn(from, to) });
   }
   return links;

@@ -1,14 +1,22 @@
 import { Refusal } from '../../domain/refusal.ts';
 import { HOUR, MINUTE, type Seconds, toIso, toSeconds } from '../../domain/time.ts';
 
-const CLOCK = /^(\d{1,3}):([0-5]\d)(?::([0-5]\d))?$/;
+const CLOCK = /^\d{1,3}:[0-5]\d(?::[0-5]\d)?$/;
 const DATE = /^(\d{4})-?(\d\d)-?(\d\d)$/;
 const ID = /^\P{Cc}{1,200}$/u;
 
 /** Reads `25:10:00` as seconds into the service day. */
 export function readClock(text: string): Seconds | undefined {
-  const parts = CLOCK.exec(text);
-  return parts ? Number(parts[1]) * HOUR + Number(parts[2]) * MINUTE + Number(parts[3] ?? 0) : undefined;
+  if (!CLOCK.test(text)) return undefined;
+  const colon = text.indexOf(':');
+  const seconds = text.length > colon + 3 ? digits(text, colon + 4, colon + 6) : 0;
+  return digits(text, 0, colon) * HOUR + digits(text, colon + 1, colon + 3) * MINUTE + seconds;
+}
+
+function digits(text: string, start: number, end: number): number {
+  let value = 0;
+  for (let index = start; index < end; index++) value = value * 10 + text.charCodeAt(index) - 48;
+  return value;
 }
 
 export function writeClock(time: Seconds): string {

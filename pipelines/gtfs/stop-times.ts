@@ -7,16 +7,9 @@ import type { Tables } from './tables.ts';
 import type { Call, Trip, TripHeading } from './trips.ts';
 
 const FILE = 'stop_times.txt';
-const MAX_CALLS_A_DAY = 5_000_000;
 
 /** A call as it is read. A blank time is NaN until it is filled in. */
 type StopTime = { -readonly [Field in keyof Call]: Call[Field] } & { readonly line: number };
-
-/** The feed is refused, since the reader and the engine would run out of memory. */
-export function checkDaySize(calls: number): void {
-  if (calls > MAX_CALLS_A_DAY)
-    throw new Refusal(`a day has over ${MAX_CALLS_A_DAY} calls; pick fewer route types`);
-}
 
 /** Gives the trips their calls. A bad row costs its whole trip, which might otherwise end at a wrong place. */
 export async function readCalls(
@@ -27,28 +20,25 @@ export async function readCalls(
 ): Promise<Trip[]> {
   const byTrip = new Map([...headings.keys()].map((id): [string, StopTime[]] => [id, []]));
   const spoilt = new Set<string>();
-  let count = 0;
   // A trip's rows come together, and comparing an id costs less than hashing it.
   let last: { id?: string; calls?: StopTime[] } = {};
   const callsOf = (id: string): StopTime[] | undefined => {
     if (id !== last.id) last = { id, calls: byTrip.get(id) };
     return last.calls;
   };
-  const where = ['trip_id', (id: string) => count <= MAX_CALLS_A_DAY && callsOf(id) !== undefined] as const;
+  const where = ['trip_id', (id: string) => callsOf(id) !== undefined] as const;
 
   const columns = ['trip_id', 'stop_id', 'stop_sequence', 'arrival_time', 'departure_time'];
   await tables.read(FILE, { columns, where }, (row) => {
     const id = row.text('trip_id');
     try {
       callsOf(id)?.push(stopTime(row, stops));
-      count++;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       spoilt.add(id);
       throw new Refusal(`${error.message}, so trip ${id} is left out`);
     }
   });
-  checkDaySize(count);
 
   // Belgium's own file, which gives each call its platform by service.
   const overrides = { columns: ['trip_id', 'stop_sequence', 'service_id', 'stop_id'], where, optional: true };

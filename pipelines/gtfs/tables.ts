@@ -1,20 +1,15 @@
 import { StringDecoder } from 'node:string_decoder';
-import Papa from 'papaparse';
 import { Refusal } from '../../domain/refusal.ts';
 import type { FeedFile, FeedFiles } from './archive.ts';
+import { Layout, type Query } from './layout.ts';
 import { Row } from './row.ts';
 
 const MAX_ROW_CHARACTERS = 1_000_000;
 const MAX_ROW_LINES = 100;
 const MAX_FAULTS = 1000;
 
-export interface Query {
-  /** The columns that the file must have. */
-  readonly columns: readonly string[];
-  readonly optional?: boolean;
-  /** Picks rows by one column. Most of a feed is about other days, and those rows are never split. */
-  readonly where?: readonly [column: string, wanted: (value: string) => boolean];
-}
+/** Of one file, for one day. The reader and the engine hold them all in memory. */
+export const MAX_ROWS = 5_000_000;
 
 /** Streams the rows of a feed's files, and collects what was wrong with them. */
 export class Tables {
@@ -39,6 +34,11 @@ export class Tables {
     if (!file) throw new Refusal(`${name} is missing`);
     let layout: Layout | undefined;
     let line = 0;
+    let rows = 0;
+    const counted = (row: Row): void => {
+      onRow(row);
+      rows++;
+    };
     // A row whose quoted value runs on into the next line.
     let held: string[] = [];
     const unclosed = (): Refusal =>
@@ -51,10 +51,11 @@ export class Tables {
           if (text.trim()) layout = new Layout(name, text.trim(), query);
         } else if (held.length > 0 || layout.mayWant(text)) {
           held.push(text);
-          if (this.#take(layout, held.join('\n'), line - held.length + 1, onRow)) held = [];
+          if (this.#take(layout, held.join('\n'), line - held.length + 1, counted)) held = [];
           else if (held.length > MAX_ROW_LINES) throw unclosed();
         }
       }
+      if (rows > MAX_ROWS) throw new Refusal(`${name} has over ${MAX_ROWS} rows for one day`);
     }
     if (held.length > 0) throw unclosed();
     if (!layout && !query.optional) throw new Refusal(`${name} is empty`);
@@ -75,65 +76,6 @@ export class Tables {
   }
 }
 
-/** How a file's header says that its rows are laid out. */
-class Layout {
-  readonly file: string;
-  readonly columns: ReadonlyMap<string, number>;
-  readonly #width: number;
-  readonly #delimiter: string;
-  readonly #parser: Papa.Parser;
-  readonly #where: Query['where'];
-  readonly #keyIndex: number;
-
-  constructor(file: string, header: string, query: Query) {
-    if (header.includes('\r')) throw new Refusal(`${file}: lines must end in LF or CRLF, not in CR alone`);
-    if (header.includes('\0')) throw new Refusal(`${file} must be saved as UTF-8 text`);
-    const { data, meta } = Papa.parse<string[]>(header);
-    const names = data[0].map((name) => name.trim().toLowerCase());
-    const missing = query.columns.find((column) => !names.includes(column));
-    if (missing) {
-      throw new Refusal(
-        `${file} has no column ${missing}: it starts with ${JSON.stringify(header.slice(0, 80))}`,
-      );
-    }
-    this.file = file;
-    this.columns = new Map(names.map((name, index) => [name, index]));
-    this.#width = names.length;
-    this.#delimiter = meta.delimiter;
-    this.#parser = new Papa.Parser({ delimiter: meta.delimiter, newline: '\n' });
-    this.#where = query.where;
-    this.#keyIndex = names.indexOf(query.where?.[0] ?? '');
-  }
-
-  /** False only for a line that is certainly unwanted. */
-  mayWant(line: string): boolean {
-    if (!this.#where || this.#keyIndex < 0 || line.includes('"')) return true;
-    let start = 0;
-    for (let index = 0; index < this.#keyIndex; index++) {
-      start = line.indexOf(this.#delimiter, start) + 1;
-      if (start === 0) return true;
-    }
-    const end = line.indexOf(this.#delimiter, start);
-    return this.#where[1](line.slice(start, end < 0 ? undefined : end).trim());
-  }
-
-  wants(row: Row): boolean {
-    return !this.#where || this.#where[1](row.text(this.#where[0]));
-  }
-
-  /** The values of a row, or nothing while a quote is open. */
-  split(text: string): string[] | undefined {
-    const { data, errors }: Papa.ParseResult<string[]> = this.#parser.parse(text.trimEnd(), 0, false);
-    if (errors[0]?.code === 'MissingQuotes') return undefined;
-    if (errors.length > 0) throw new Refusal('a quote inside a quoted value must be doubled');
-    const values = data[0] ?? [];
-    if (values.length > this.#width && values.slice(this.#width).join('').trim()) {
-      throw new Refusal(`has ${values.length} values for ${this.#width} columns; is a comma not quoted?`);
-    }
-    return values;
-  }
-}
-
 async function* linesOf(
   name: string,
   file: FeedFile,
@@ -141,8 +83,11 @@ async function* linesOf(
 ): AsyncGenerator<string[]> {
   const decoder = new StringDecoder('utf8');
   let rest = '';
+  let bytes = 0;
   try {
     for await (const chunk of await file.open()) {
+      bytes += chunk.length;
+      if (bytes > file.bytes) throw new Error(`it holds more than its stated ${file.bytes} bytes`);
       const lines = decoder.write(chunk).split('\n');
       lines[0] = rest + lines[0];
       rest = lines.pop() ?? '';

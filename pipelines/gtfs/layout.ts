@@ -1,0 +1,80 @@
+import Papa from 'papaparse';
+import { Refusal } from '../../domain/refusal.ts';
+import type { Row } from './row.ts';
+
+export interface Query {
+  /** The columns that the file must have. */
+  readonly columns: readonly string[];
+  readonly optional?: boolean;
+  /** Picks rows by one column. Most of a feed is about other days, and those rows are never split. */
+  readonly where?: readonly [column: string, wanted: (value: string) => boolean];
+}
+
+/** How a file's header says that its rows are laid out. */
+export class Layout {
+  readonly file: string;
+  readonly columns: ReadonlyMap<string, number>;
+  readonly #width: number;
+  readonly #delimiter: string;
+  readonly #parser: Papa.Parser;
+  readonly #where: Query['where'];
+  readonly #keyIndex: number;
+
+  constructor(file: string, header: string, query: Query) {
+    if (header.includes('\r')) throw new Refusal(`${file}: lines must end in LF or CRLF, not in CR alone`);
+    if (header.includes('\0')) throw new Refusal(`${file} must be saved as UTF-8 text`);
+    const { data, meta } = Papa.parse<string[]>(unpadded(header));
+    const names = data[0].map((name) => name.trim().toLowerCase());
+    const missing = query.columns.find((column) => !names.includes(column));
+    if (missing) {
+      throw new Refusal(
+        `${file} has no column ${missing}: it starts with ${JSON.stringify(header.slice(0, 80))}`,
+      );
+    }
+    this.file = file;
+    this.columns = new Map(names.map((name, index) => [name, index]));
+    this.#width = names.length;
+    this.#delimiter = meta.delimiter;
+    this.#parser = new Papa.Parser({ delimiter: meta.delimiter, newline: '\n' });
+    this.#where = query.where;
+    this.#keyIndex = names.indexOf(query.where?.[0] ?? '');
+  }
+
+  /** False only for a line that is certainly unwanted. */
+  mayWant(line: string): boolean {
+    if (!this.#where || this.#keyIndex < 0 || line.includes('"')) return true;
+    let start = 0;
+    for (let index = 0; index < this.#keyIndex; index++) {
+      start = line.indexOf(this.#delimiter, start) + 1;
+      if (start === 0) return true;
+    }
+    const end = line.indexOf(this.#delimiter, start);
+    return this.#where[1](line.slice(start, end < 0 ? undefined : end).trim());
+  }
+
+  wants(row: Row): boolean {
+    return !this.#where || this.#where[1](row.text(this.#where[0]));
+  }
+
+  /** The values of a row, or nothing while a quote is open. */
+  split(text: string): string[] | undefined {
+    const { data, errors }: Papa.ParseResult<string[]> = this.#parser.parse(unpadded(text), 0, false);
+    if (errors[0]?.code === 'MissingQuotes') return undefined;
+    if (errors.length > 0) {
+      // Published names hold undoubled quotes. Where the commas alone give the columns, there is no doubt.
+      const bare = text.replaceAll('"', '').split(this.#delimiter);
+      if (bare.length === this.#width) return bare;
+      throw new Refusal('a quote inside a quoted value must be doubled');
+    }
+    const values = data[0] ?? [];
+    if (values.length > this.#width && values.slice(this.#width).join('').trim()) {
+      throw new Refusal(`has ${values.length} values for ${this.#width} columns; is a comma not quoted?`);
+    }
+    return values;
+  }
+}
+
+/** To the parser, a quote after a space would be part of the value. */
+function unpadded(text: string): string {
+  return text.includes(' "') ? text.trim().replace(/, +"/g, ',"') : text.trimEnd();
+}
