@@ -1,6 +1,6 @@
 import { HOUR, MINUTE, type Seconds } from '../../domain/time.ts';
 import { localTime } from './clock.ts';
-import { type Cause, type Duty, type Hop, isThrough, legsOf } from './day.ts';
+import { type Cause, type Duty, type Hop, isThrough, legsOf, NO_DUTIES } from './day.ts';
 import { type Exchange, exchangeOf, loopOf } from './short-turns.ts';
 import type { Blockage, Traffic } from './traffic.ts';
 
@@ -96,7 +96,7 @@ export class Controller {
   #cancel(hops: readonly Hop[], cause?: Cause): void {
     const { agenda, day, railway } = this.#traffic;
     const duties = new Set(hops.flatMap((hop) => hop.duties));
-    for (const hop of hops) hop.duties = [];
+    for (const hop of hops) hop.duties = NO_DUTIES;
     for (const duty of duties) {
       duty.hops = duty.hops.filter((hop) => hop.duties.length > 0);
       this.#traffic.dispatch(duty);

@@ -31,6 +31,8 @@ export interface Hop {
   duties: readonly Duty[];
 }
 
+export const NO_DUTIES: readonly Duty[] = [];
+
 export interface Unit {
   readonly number: number;
   readonly type: UnitType;
@@ -72,7 +74,6 @@ export interface Appointment {
 export interface Day {
   readonly date: string;
   readonly midnight: Seconds;
-  readonly trips: readonly Trip[];
   readonly duties: readonly Duty[];
   readonly spares: Unit[];
   readonly appointments: readonly Appointment[];

@@ -34,8 +34,8 @@ export function tellRailway(railway: Railway, agenda: Agenda): void {
 }
 
 /** Tells a day's trips, duties and workshop appointments, before it starts to run. */
-export function tellDay(railway: Railway, { date, trips, duties, appointments }: Day, agenda: Agenda): void {
-  for (const trip of trips) {
+export function tellDay(railway: Railway, { date, duties, appointments }: Day, agenda: Agenda): void {
+  for (const trip of new Set(duties.flatMap((duty) => duty.hops.map((hop) => hop.trip)))) {
     agenda.tell('trip.set', {
       trip: railway.id(trip.number),
       date,

@@ -1,8 +1,8 @@
 import type { Position } from '../../domain/geography.ts';
-import { HOUR, MINUTE } from '../../domain/time.ts';
+import { HOUR, MINUTE, type Seconds } from '../../domain/time.ts';
 import { diagramsOf } from './circulation.ts';
 import { midnightOf } from './clock.ts';
-import type { Appointment, Day, Duty, Unit } from './day.ts';
+import type { Appointment, Day, Duty, Hop, Unit } from './day.ts';
 import { hubs, type Network } from './network.ts';
 import { Random } from './random.ts';
 import { type Station, stationsOf } from './stations.ts';
@@ -16,6 +16,8 @@ const SHIFT_DEGREES = 4.5;
 const workshops = new Set(stationsOf('AMF ASD EHV GN GVC LW MT NM RTD UT ZL'));
 const WORKSHOP_MARGIN = 30 * MINUTE;
 const WORKSHOP_VISIT = 2 * HOUR;
+const LATEST_VISIT = 22 * HOUR;
+const VISIT_CHANCE = 0.4;
 
 /** One copy of a network, with its own ids, timetable and fleet. */
 export class Railway {
@@ -61,31 +63,14 @@ export class Railway {
         const station = hops[0].stage.path.from;
         const unit = isFirst ? this.#newUnit(type, station) : takeSpare(spares, type, station);
         if (!unit) throw new Error(`no ${type.name} is left at ${station.code} on ${date}`);
-        const id = this.id(`${lettersOf(routeIndex)}${index + 1}`);
-        const duty: Duty = {
-          id,
-          unit,
-          hops,
-          freeAt: midnight,
-          movement: undefined,
-          last: undefined,
-          cause: undefined,
-        };
-        for (const hop of hops) hop.duties = hop.duties.concat(duty);
-        return duty;
+        return newDuty(this.id(`${lettersOf(routeIndex)}${index + 1}`), unit, hops);
       });
     });
     if (isFirst) spares.push(...this.#newSpares());
-    const trips = new Set(duties.flatMap((duty) => duty.hops.map((hop) => hop.trip)));
-    const appointments = duties.flatMap((duty) => workshopVisit(duty, midnight + 22 * HOUR) ?? []);
-    return {
-      date,
-      midnight,
-      trips: [...trips],
-      duties,
-      spares,
-      appointments: appointments.filter(() => random.chance(0.4)),
-    };
+    const appointments = duties
+      .flatMap((duty) => workshopVisit(duty, midnight + LATEST_VISIT) ?? [])
+      .filter(() => random.chance(VISIT_CHANCE));
+    return { date, midnight, duties, spares, appointments };
   }
 
   #newUnit(type: UnitType, station: Station): Unit {
@@ -113,13 +98,21 @@ export function takeSpare(spares: Unit[], type: UnitType, station: Station): Uni
   return index < 0 ? undefined : spares.splice(index, 1)[0];
 }
 
+function newDuty(id: string, unit: Unit, hops: Hop[]): Duty {
+  const duty = { id, unit, hops, freeAt: 0, movement: undefined, last: undefined, cause: undefined };
+  // Most hops have one duty, and share one list.
+  const alone = [duty];
+  for (const hop of hops) hop.duties = hop.duties.length === 0 ? alone : hop.duties.concat(duty);
+  return duty;
+}
+
 /** AA, AB and so on. */
 function lettersOf(index: number): string {
   return String.fromCharCode(65 + Math.floor(index / 26), 65 + (index % 26));
 }
 
 /** A visit in the duty's first long rest near a workshop. */
-function workshopVisit({ unit, hops }: Duty, latestStart: number): Appointment | undefined {
+function workshopVisit({ unit, hops }: Duty, latestStart: Seconds): Appointment | undefined {
   for (const [index, { stage, arrival }] of hops.entries()) {
     const start = arrival + WORKSHOP_MARGIN;
     const end = start + WORKSHOP_VISIT;

@@ -1,5 +1,5 @@
 import { HOUR, MINUTE, type Seconds } from '../../domain/time.ts';
-import type { Hop, Trip } from './day.ts';
+import { type Hop, NO_DUTIES, type Trip } from './day.ts';
 import type { Network, Route, Stage } from './network.ts';
 import type { Random } from './random.ts';
 
@@ -75,7 +75,7 @@ export function hopsOf(
   const trip: Trip = { number, line, continues, load, hops: [], reported: 0 };
   for (const [call, stage] of stages.entries()) {
     const [departure, arrival] = [start + stage.departure, start + stage.arrival];
-    trip.hops.push({ trip, call, stage, departure, arrival, notBefore: departure, duties: [] });
+    trip.hops.push({ trip, call, stage, departure, arrival, notBefore: departure, duties: NO_DUTIES });
   }
   return trip.hops;
 }

@@ -1,7 +1,16 @@
 import { HOUR, MINUTE, type Seconds } from '../../domain/time.ts';
 import type { Agenda } from './agenda.ts';
 import { localTime } from './clock.ts';
-import { type Cause, type Day, type Duty, type Hop, isThrough, type Movement, type Trip } from './day.ts';
+import {
+  type Cause,
+  type Day,
+  type Duty,
+  type Hop,
+  isThrough,
+  type Movement,
+  NO_DUTIES,
+  type Trip,
+} from './day.ts';
 import type { Railway } from './railway.ts';
 import type { Random } from './random.ts';
 import { kmToClear, positionAlong, type Section } from './tracks.ts';
@@ -19,6 +28,8 @@ const SHORTEST_STOP = 30;
 /** The share of its planned running time that a late train needs. */
 const FLAT_OUT = 0.93;
 const FIX_INTERVAL = 4 * MINUTE;
+/** Units send their fixes in this many groups, spread over the interval. */
+const FIX_TURNS = 48;
 
 /** How often a train loses time, for each hour that it runs, and the most that it loses at once. */
 const FAIR_WEATHER = { perHour: 0.22, worst: 9 * MINUTE };
@@ -41,10 +52,14 @@ export class Traffic {
   }
 
   start(): void {
-    for (const duty of this.day.duties) {
-      this.dispatch(duty);
-      const firstFix = this.agenda.now + this.#random.between(1, FIX_INTERVAL);
-      this.agenda.every(FIX_INTERVAL, firstFix, this.day.midnight + 26 * HOUR, () => this.#locate(duty));
+    const { duties, midnight } = this.day;
+    for (const duty of duties) this.dispatch(duty);
+    for (let turn = 0; turn < FIX_TURNS; turn++) {
+      const group = duties.filter((_, index) => index % FIX_TURNS === turn);
+      const firstFix = this.agenda.now + (turn * FIX_INTERVAL) / FIX_TURNS;
+      this.agenda.every(FIX_INTERVAL, firstFix, midnight + 26 * HOUR, () => {
+        for (const duty of group) this.#locate(duty);
+      });
     }
   }
 
@@ -121,7 +136,7 @@ export class Traffic {
       hop.arrival + this.#random.between(-20, 20),
     );
     const movement: Movement = { hop, duties: hop.duties, km: 0, since: now, arrival };
-    hop.duties = [];
+    hop.duties = NO_DUTIES;
     for (const duty of movement.duties) {
       duty.last = duty.hops.shift();
       duty.movement = movement;
