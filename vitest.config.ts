@@ -2,8 +2,11 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    // Import CommonJS packages as Node does.
+    deps: { interopDefault: false },
     projects: [
       {
+        extends: true,
         test: {
           name: 'quick',
           include: ['test/**/*.test.ts'],
@@ -12,6 +15,7 @@ export default defineConfig({
         },
       },
       {
+        extends: true,
         test: {
           name: 'system',
           include: ['test/system/**/*.test.ts'],

@@ -1,20 +1,22 @@
 import { z } from 'zod';
+import { toSeconds } from '../time.ts';
 import { amount, callReference, cause, date, delay, id, lat, lon, text, time } from './values.ts';
 
 export const MAX_CALLS = 1000;
 const MAX_LEGS = 2000;
 
 function event<const Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
-  return z.object({
-    type: z.literal(type),
-    at: time,
-    id: id.nullish(),
-    source: id.nullish(),
-    cause: cause.nullish(),
-    by: id.nullish(),
-    plan: id.nullish(),
-    ...shape,
-  });
+  return z
+    .object({
+      type: z.literal(type),
+      at: time,
+      id: id.nullish(),
+      source: id.nullish(),
+      cause: cause.nullish(),
+      by: id.nullish(),
+      plan: id.nullish(),
+    })
+    .extend(shape);
 }
 
 const onTrip = { trip: id, date };
@@ -33,6 +35,32 @@ const call = z
     pass: z.boolean().nullish(),
   })
   .refine((call) => call.arrival != null || call.departure != null, 'needs an arrival or a departure');
+
+const calls = z
+  .array(call)
+  .min(2, 'must have at least two calls')
+  .max(MAX_CALLS)
+  .superRefine((list, context) => {
+    let previous = -Infinity;
+    for (const [index, call] of list.entries()) {
+      for (const field of ['arrival', 'departure'] as const) {
+        if (call[field] == null) continue;
+        const planned = toSeconds(call[field]);
+        if (planned < previous) {
+          context.addIssue({
+            code: 'custom',
+            path: [index, field],
+            message: 'is before the time ahead of it',
+          });
+        }
+        previous = planned;
+      }
+    }
+  });
+
+const endsAfterStart = ({ start, end }: { start: string; end?: string | null }): boolean =>
+  end == null || toSeconds(end) > toSeconds(start);
+const END_AFTER_START = { path: ['end'], error: 'must be after start' };
 
 const leg = z.object({ trip: id, date: date.nullish(), ...range, position: z.int().nullish() });
 
@@ -82,7 +110,7 @@ export const eventSchemas = [
     empty: z.boolean().nullish(),
     seatsNeeded: amount.nullish(),
     continues: id.nullish(),
-    calls: z.array(call).min(2, 'must have at least two calls').max(MAX_CALLS),
+    calls,
   }),
   event('duty.set', {
     duty: id,
@@ -93,7 +121,10 @@ export const eventSchemas = [
     standIn: z.boolean().nullish(),
     legs: z.array(leg).max(MAX_LEGS),
   }),
-  event('maintenance.set', { maintenance: id, unit: id, station: id, start: time, end: time }),
+  event('maintenance.set', { maintenance: id, unit: id, station: id, start: time, end: time }).refine(
+    endsAfterStart,
+    END_AFTER_START,
+  ),
   event('trip.removed', onTrip),
   event('duty.removed', { duty: id, date }),
   event('unit.removed', { unit: id }),
@@ -154,7 +185,7 @@ export const eventSchemas = [
     start: time,
     end: time.nullish(),
     text: text.nullish(),
-  }),
+  }).refine(endsAfterStart, END_AFTER_START),
   event('blockage.lifted', { blockage: id }),
   event('duty.assigned', { duty: id, date, unit: id.nullable(), after: time.nullish(), versions }),
   event('duties.swapped', { date, duties: z.tuple([id, id]), after: time, versions }).refine(
@@ -168,3 +199,23 @@ export const eventSchemas = [
 export type Event = z.output<(typeof eventSchemas)[number]>;
 export type EventType = Event['type'];
 export type EventOf<Type extends EventType> = Extract<Event, { type: Type }>;
+
+const PLAN_TYPES: ReadonlySet<EventType> = new Set([
+  'station.set',
+  'section.set',
+  'unit-type.set',
+  'unit.set',
+  'trip.set',
+  'duty.set',
+  'maintenance.set',
+  'trip.removed',
+  'duty.removed',
+  'unit.removed',
+  'maintenance.removed',
+  'plan.activated',
+]);
+
+/** Whether an event is part of the plan, as opposed to a report or a decision. */
+export function isPlanEvent(event: Event): boolean {
+  return PLAN_TYPES.has(event.type);
+}

@@ -1,0 +1,76 @@
+import { booleanField, type Field, numberField, type Scalar, textField } from '../grid/fields.ts';
+import type { Grid } from '../grid/grid.ts';
+import type { Conflict } from './conflict.ts';
+import { type Seconds, toSeconds } from './time.ts';
+import { timeField } from './time-field.ts';
+
+export interface OpenConflict {
+  /** The trip or appointment whose check found it. */
+  readonly subject: string;
+  readonly conflict: Conflict;
+}
+
+export interface ClosedConflict {
+  readonly conflict: Conflict;
+  readonly reason: string;
+  readonly closedAt: Seconds;
+}
+
+/** Present for each subject in which a rule found anything, even if its time has passed. */
+export interface Verdict {
+  /** When time will next change its conflicts. */
+  readonly reviewAt: Seconds | undefined;
+  /** The rotations whose actuals can change its conflicts. */
+  readonly watches: readonly string[];
+  /** The rules that threw, each as its kind and the error on two lines. */
+  readonly failures: readonly string[];
+}
+
+type Holder = { readonly conflict: Conflict };
+
+const conflictFields = {
+  id: textField<Holder>(({ conflict }) => conflict.id),
+  kind: textField<Holder>(({ conflict }) => conflict.kind),
+  severity: textField<Holder>(({ conflict }) => conflict.severity),
+  date: textField<Holder>(({ conflict }) => conflict.date),
+  dueAt: timeField<Holder>(({ conflict }) => toSeconds(conflict.dueAt)),
+  station: textField<Holder>(({ conflict }) => conflict.station),
+  trip: textField<Holder>(({ conflict }) => conflict.trips),
+  duty: textField<Holder>(({ conflict }) => conflict.duties),
+  unit: textField<Holder>(({ conflict }) => conflict.units),
+  shortfall: numberField<Holder>(({ conflict }) => conflict.shortfall),
+  overdue: booleanField<Holder>(({ conflict }) => conflict.overdue ?? false),
+  causeKind: textField<Holder>(({ conflict }) => conflict.cause.kind),
+  cause: textField<Holder>(({ conflict }) => conflict.cause.id),
+} satisfies Record<string, Field<Holder, Scalar>>;
+
+export type ConflictMaps = ReturnType<typeof declareConflicts>;
+
+export function declareConflicts(grid: Grid) {
+  return {
+    open: grid.map<OpenConflict>('conflicts')({
+      fields: { ...conflictFields, subject: textField((open) => open.subject) },
+      hash: ['subject', 'kind'],
+    }),
+    closed: grid.map<ClosedConflict>('closedConflicts')({
+      storage: 'binary',
+      fields: {
+        ...conflictFields,
+        reason: textField((closed) => closed.reason),
+        closedAt: timeField((closed) => closed.closedAt),
+      },
+      sorted: ['closedAt'],
+    }),
+    verdicts: grid.map<Verdict>('verdicts')({
+      fields: {
+        reviewAt: timeField((verdict) => verdict.reviewAt),
+        watches: textField((verdict) => verdict.watches),
+        failure: textField((verdict) => verdict.failures),
+      },
+      hash: ['watches', 'failure'],
+      sorted: ['reviewAt'],
+    }),
+    /** By trip: what its rules lack, as JSON. Few trips differ in that, so the index counts them. */
+    lacks: grid.map<string>('lacks')({ fields: { lacks: textField((lacks) => lacks) }, hash: ['lacks'] }),
+  };
+}

@@ -1,0 +1,121 @@
+import type { Change } from '../../grid/map.ts';
+import type { Facts } from '../facts/maps.ts';
+import { sameData } from '../facts/subjects.ts';
+import type { Railway } from '../railway.ts';
+
+/** The keys of one kind that must be worked out again. Most events leave most kinds clean, at no cost. */
+export class Dirty {
+  #keys: Set<string> | undefined;
+
+  get any(): boolean {
+    return this.#keys !== undefined;
+  }
+
+  add(key: string): void {
+    this.#keys ??= new Set();
+    this.#keys.add(key);
+  }
+
+  addAll(keys: Iterable<string>): void {
+    for (const key of keys) this.add(key);
+  }
+
+  has(key: string): boolean {
+    return this.#keys?.has(key) ?? false;
+  }
+
+  /** Hands over the keys, and starts clean. */
+  take(): Iterable<string> {
+    const keys = this.#keys ?? CLEAN;
+    this.#keys = undefined;
+    return keys;
+  }
+}
+
+const CLEAN: readonly string[] = [];
+
+/** What a set of changed facts has touched. Each stage of deriving adds to the stages after it. */
+export class Dirt {
+  /** A set section can join stations that are far apart, so it touches every junction. */
+  network = false;
+  readonly junctions = new Dirty();
+  readonly closures = new Dirty();
+  /** Trips whose duties must be worked out again as well. */
+  readonly trips = new Dirty();
+  readonly units = new Dirty();
+  readonly workings = new Dirty();
+  readonly rotations = new Dirty();
+  readonly runs = new Dirty();
+  readonly forecasts = new Dirty();
+  /** Trips for all rules, and for those that read the forecast. */
+  readonly checks = new Dirty();
+  readonly timedChecks = new Dirty();
+  /** Rotations in which an actual has come or gone. */
+  readonly sighted = new Dirty();
+  readonly appointments = new Dirty();
+}
+
+type FactOf<Name extends keyof Facts> = NonNullable<ReturnType<Facts[Name]['get']>>;
+
+type Touch<Fact> = (dirt: Dirt, railway: Railway, change: Change<Fact>) => void;
+
+/** Whether more has changed than the stamp. */
+function differs({ before, after }: Change<object>): boolean {
+  return (
+    !before ||
+    !after ||
+    Object.entries(after).some(([name, value]) => name !== 'at' && value !== Reflect.get(before, name))
+  );
+}
+
+const both = <Fact>({ before, after }: Change<Fact>): Fact[] =>
+  [before, after].filter((fact) => fact !== undefined);
+
+const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
+  progress: (dirt, _, { key }) => dirt.forecasts.add(key),
+  alterations: (dirt, _, { key }) => dirt.trips.add(key),
+  blockages: (dirt, _, { key }) => dirt.closures.add(key),
+  maintenance: (dirt, _, { key }) => dirt.appointments.add(key),
+  defects(dirt, _, change) {
+    for (const { unit } of both(change)) dirt.rotations.add(unit);
+  },
+  duties(dirt, _, change) {
+    if (differs(change)) dirt.workings.add(change.key);
+  },
+  units(dirt, _, change) {
+    if (differs(change)) dirt.units.add(change.key);
+  },
+  unitTypes(dirt, { facts }, change) {
+    if (!differs(change)) return;
+    dirt.units.addAll(facts.units.hash('unitType').keys(change.key));
+    dirt.workings.addAll(facts.duties.hash('unitType').keys(change.key));
+  },
+  trips(dirt, _, change) {
+    if (!differs(change)) return;
+    dirt.trips.add(change.key);
+    if (change.before?.times === change.after?.times) return;
+    for (const { stations } of both(change)) dirt.junctions.addAll(stations);
+  },
+  stations(dirt, { facts }, change) {
+    if (!differs(change)) return;
+    const { key, before, after } = change;
+    const trips = facts.trips.hash('station').keys(key);
+    dirt.trips.addAll(trips);
+    dirt.appointments.addAll(facts.maintenance.hash('station').keys(key));
+    dirt.rotations.addAll(facts.units.hash('station').keys(key));
+    dirt.closures.addAll(facts.blockages.hash('station').keys(key));
+    if (sameData(before?.position, after?.position)) return;
+    for (const { stations } of facts.trips.values(trips)) dirt.junctions.addAll(stations);
+    for (const { from, to } of facts.sections.find('station', key)) dirt.junctions.addAll([from, to]);
+  },
+  sections(dirt, _, change) {
+    if (change.before && change.after && change.before.km === change.after.km) return;
+    dirt.network = true;
+    for (const { from, to } of both(change)) dirt.junctions.addAll([from, to]);
+  },
+};
+
+/** Notes what one write touches. Writes to maps that nothing is derived from touch nothing. */
+export function touch(dirt: Dirt, railway: Railway, change: Change): void {
+  (TOUCHES[change.map.name as keyof Facts] as Touch<unknown> | undefined)?.(dirt, railway, change);
+}

@@ -1,0 +1,84 @@
+import { type Cause, PLAN } from '../conflict.ts';
+import { departureFrom, plannedTimes } from '../facts/calls.ts';
+import { type Railway, samePlace } from '../railway.ts';
+import type { Seconds } from '../time.ts';
+import type { Link, Piece, Rotation } from './types.ts';
+
+export const originOf = (piece: Piece): string => piece.trip.stations[piece.from];
+export const destinationOf = (piece: Piece): string => piece.trip.stations[piece.to];
+
+export function compareText(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
+
+export function comparePieces(a: Piece, b: Piece): number {
+  return (
+    a.departure - b.departure ||
+    a.arrival - b.arrival ||
+    compareText(a.trip.trip, b.trip.trip) ||
+    a.from - b.from ||
+    compareText(a.duty, b.duty)
+  );
+}
+
+/** Puts a unit's pieces in order, and links them. */
+export function rotationOf(railway: Railway, key: string): Rotation | undefined {
+  const workings = railway.workings.values([...railway.workings.hash('rotation').keys(key)].sort());
+  if (workings.length === 0) return undefined;
+  const own = ({ rotation }: { rotation: string }): boolean => rotation === key;
+  const pieces = workings.flatMap((working) => working.pieces.filter(own)).sort(comparePieces);
+  const gaps = workings
+    .flatMap((working) => working.gaps.filter(own))
+    .sort((a, b) => a.departure - b.departure);
+  const decisions = workings.flatMap((working) => working.decisions).sort((a, b) => a.at - b.at);
+  const history = { gaps, decisions };
+
+  const restart = railway.facts.units.get(key)?.restart;
+  const first = restart && pieces.find((piece) => piece.departure >= restart.time);
+  const links = pieces.flatMap((b, index) =>
+    index === 0 || b === first ? [] : linkOf(railway, history, pieces[index - 1], b),
+  );
+  const start = first && {
+    piece: first,
+    restart,
+    cause: disturbance(history, restart.time, first.departure) ?? PLAN,
+  };
+  return { pieces, links, start, gaps, decisions };
+}
+
+type History = Pick<Rotation, 'gaps' | 'decisions'>;
+
+/** The first cancellation, else the last decision, that changed what a rotation does between two times. */
+export function disturbance({ gaps, decisions }: History, from: Seconds, to: Seconds): Cause | undefined {
+  const gap = gaps.find(({ departure }) => from <= departure && departure <= to);
+  return (gap ?? decisions.findLast(({ start, end }) => start <= to && from <= end))?.cause;
+}
+
+function linkOf(railway: Railway, history: History, a: Piece, b: Piece): Link {
+  const gapSeconds = b.departure - a.arrival;
+  const overlaps = gapSeconds < 0;
+  const sound = !overlaps && samePlace(railway, destinationOf(a), originOf(b));
+  const through =
+    a.tripKey === b.tripKey || (b.trip.continues === a.trip.trip && b.trip.date === a.trip.date);
+  const stated = railway.facts.stations.get(originOf(b))?.minTurnaround;
+  return {
+    a,
+    b,
+    overlaps,
+    sound,
+    through,
+    knocksOn: sound && plannedTimes(a.trip)[departureFrom(a.to - 1)] < b.departure,
+    turnSeconds: through ? 0 : (stated ?? Math.min(railway.settings.turnSeconds, gapSeconds)),
+    cause: linkCause(history, a, b, !overlaps && !sound),
+  };
+}
+
+function linkCause({ gaps, decisions }: History, a: Piece, b: Piece, broken: boolean): Cause {
+  // A cancellation can only part two pieces, and a decision that moved both of them along left them as they were.
+  const relevant = {
+    gaps: broken ? gaps : [],
+    decisions: decisions.filter(({ start }) => a.duty !== b.duty || a.departure < start),
+  };
+  const retiming = broken ? undefined : (a.trip.retimed ?? b.trip.retimed);
+  return retiming?.cause ?? disturbance(relevant, a.departure, b.departure) ?? PLAN;
+}

@@ -1,0 +1,204 @@
+import { Grid } from '../grid/grid.ts';
+import type { GridMap } from '../grid/map.ts';
+import type { Conflict, ConflictChange, Report } from './conflict.ts';
+import { type ConflictMaps, declareConflicts } from './conflict-maps.ts';
+import { derive } from './derived/derive.ts';
+import { Dirt, touch } from './derived/dirt.ts';
+import { compareText } from './derived/rotations.ts';
+import { Detector } from './detector.ts';
+import type { Event } from './events/schemas.ts';
+import { dropFactsBefore, dropWhere } from './expiry.ts';
+import { datedKey } from './facts/calls.ts';
+import { type Arrival, conclude, Intake, type Outcome, type Round, type Tally } from './intake.ts';
+import { declareRailway, type Railway } from './railway.ts';
+import { RULES, type Rules } from './rules/index.ts';
+import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
+import { HOUR, type Seconds, toSeconds } from './time.ts';
+import type { Timetable } from './timetable.ts';
+import { uncheckedOf } from './unchecked.ts';
+
+export interface Result {
+  /** One for each arrival, and one for each waiting event that it released. */
+  readonly outcomes: readonly Outcome[];
+  readonly changes: readonly ConflictChange[];
+}
+
+const FRESH: Tally = { now: 0, offset: 0, applied: 0, rejected: 0, held: 0, sweptAt: 0 };
+
+/**
+ * Turns events into conflicts. Each method that changes anything is one grid transaction, or part of the
+ * caller's. It does no I/O and reads no clock.
+ */
+export class Engine {
+  readonly grid = new Grid();
+  readonly railway: Railway;
+  readonly conflicts: ConflictMaps;
+  readonly intake: Intake;
+  readonly timetable: Timetable;
+  /** The maps that cannot be derived. After filling them from a store, call `rebuild`. */
+  readonly durable: readonly GridMap<unknown>[];
+  readonly #rules: Rules;
+  readonly #detector: Detector;
+  readonly #state = this.grid.map<Tally>('engine')();
+
+  constructor(settings: Partial<Settings> = {}, rules: Rules = RULES) {
+    this.railway = declareRailway(this.grid, { ...DEFAULT_SETTINGS, ...settings });
+    this.conflicts = declareConflicts(this.grid);
+    this.intake = new Intake(this.grid, this.railway);
+    this.#rules = rules;
+    this.#detector = new Detector(this.railway, this.conflicts, rules);
+
+    const { facts } = this.railway;
+    const { waiting, seen, plans } = this.intake;
+    const { open, closed } = this.conflicts;
+    this.durable = [
+      ...Object.values(facts),
+      waiting,
+      seen,
+      plans,
+      open,
+      closed,
+      this.#state,
+    ] as GridMap<unknown>[];
+    this.timetable = {
+      instances: (trip) =>
+        [...facts.trips.hash('date').items()].flatMap(
+          (date) => facts.trips.get(datedKey(String(date), trip)) ?? [],
+        ),
+      updatedBy: (source) => facts.trips.values(facts.progress.hash('listedBy').keys(source)),
+    };
+  }
+
+  /** 0 until the clock has been set. */
+  get now(): Seconds {
+    return this.#tally.now;
+  }
+
+  get #tally(): Tally {
+    return this.#state.get('tally') ?? FRESH;
+  }
+
+  /** `submit` for events whose origin does not matter. */
+  apply(events: Iterable<Event>): Result {
+    return this.submit(Array.from(events, (event) => ({ event })));
+  }
+
+  /**
+   * Applies events together, so that nothing that holds only between two of them becomes a conflict.
+   * One that is refused, or that makes a rule throw, is undone alone. `wall` is the time of their receipt.
+   */
+  submit(arrivals: readonly Arrival[], wall: Seconds = this.now): Result {
+    try {
+      return this.#round(wall, true, (round) => {
+        for (const arrival of arrivals) this.intake.take(arrival, round);
+      });
+    } catch (error) {
+      if (arrivals.length < 2) return this.reject(arrivals, (error as Error).message);
+      const half = arrivals.length >> 1;
+      const [a, b] = this.grid.transact(() =>
+        [arrivals.slice(0, half), arrivals.slice(half)].map((part) => this.submit(part, wall)),
+      );
+      return { outcomes: [...a.outcomes, ...b.outcomes], changes: [...a.changes, ...b.changes] };
+    }
+  }
+
+  reject(arrivals: readonly Arrival[], reason: string): Result {
+    return this.#round(0, false, (round) => {
+      for (const arrival of arrivals) conclude(round, arrival, 'rejected', reason);
+    });
+  }
+
+  /** Counts input that never became an event. */
+  countRejected(count: number): void {
+    this.#round(0, false, ({ tally }) => {
+      tally.rejected += count;
+    });
+  }
+
+  /** Moves the clock on, never back. */
+  tick(now: Seconds, offset: Seconds = this.#tally.offset): Result {
+    return this.#round(now, false, ({ tally }) => {
+      tally.now = Math.max(tally.now, now);
+      tally.offset = offset;
+    });
+  }
+
+  /** Whether `tick(now)` or `sweep(wall)` has anything to do. */
+  isDue(now: Seconds, wall: Seconds): boolean {
+    const expiry = (this.intake.waiting.sorted('expiresAt').lowest() as Seconds | undefined) ?? Infinity;
+    return this.#detector.nextReview() <= now || expiry <= wall || this.#tally.sweptAt + HOUR <= now;
+  }
+
+  /** Rejects the events that have waited too long and, once an hour, forgets what is long over. */
+  sweep(wall: Seconds): Result {
+    const { outcomes, changes } = this.#round(wall, false, (round) => {
+      const { tally } = round;
+      this.intake.expire(round);
+      if (tally.now < tally.sweptAt + HOUR) return;
+      tally.sweptAt = tally.now;
+      const horizon = tally.now - this.railway.settings.retentionSeconds;
+      const { closed } = this.conflicts;
+      dropFactsBefore(this.railway, horizon);
+      dropWhere(this.intake.seen, ({ at }) => at < horizon);
+      for (const key of closed.sorted('closedAt').keys(undefined, horizon)) closed.delete(key);
+    });
+    const byTime = changes.map((each) =>
+      each.change === 'closed' ? { ...each, reason: 'overtaken' as const } : each,
+    );
+    return { outcomes, changes: byTime };
+  }
+
+  /** Derives everything from the durable maps. Its changes are those that new settings or rules bring. */
+  rebuild(): Result {
+    return this.grid.transact(() => {
+      const dirt = new Dirt();
+      for (const map of this.durable) {
+        for (const key of map.keys())
+          touch(dirt, this.railway, { map, key, before: undefined, after: map.get(key) });
+      }
+      derive(this.railway, dirt);
+      const changes = this.#detector.detect(dirt, this.now, false);
+      return { outcomes: [], changes: [...changes, ...this.#detector.reviewAll(this.now)] };
+    });
+  }
+
+  /** The conflicts come in order of their due time. */
+  report(conflicts = this.conflicts.open.values(), now = this.now): Report {
+    const { applied, rejected } = this.#tally;
+    return {
+      now: now === 0 ? null : this.iso(now),
+      conflicts: inOrder(conflicts.map(({ conflict }) => conflict)),
+      unchecked: uncheckedOf(this.railway, this.conflicts, this.#rules, now),
+      input: { applied, rejected, waiting: this.intake.waiting.size },
+    };
+  }
+
+  /** A time in the network's zone or, without one, in the given offset. */
+  iso(time: Seconds, offset: Seconds = this.#tally.offset): string {
+    return this.#detector.words(offset).iso(time);
+  }
+
+  /** Changes the facts, then works out what that touched. */
+  #round(wall: Seconds, strict: boolean, work: (round: Round) => void): Result {
+    return this.grid.transact(() => {
+      const { writes } = this.grid;
+      const mark = writes.length;
+      const round: Round = { tally: { ...this.#tally }, wall, outcomes: [] };
+      work(round);
+
+      const dirt = new Dirt();
+      for (let index = mark; index < writes.length; index++) touch(dirt, this.railway, writes[index]);
+      derive(this.railway, dirt);
+      const changes = this.#detector.detect(dirt, round.tally.now, strict);
+      this.#state.set('tally', round.tally);
+      return { outcomes: round.outcomes, changes };
+    });
+  }
+}
+
+function inOrder(conflicts: readonly Conflict[]): Conflict[] {
+  return conflicts
+    .map((conflict) => ({ conflict, due: toSeconds(conflict.dueAt) }))
+    .sort((a, b) => a.due - b.due || compareText(a.conflict.id, b.conflict.id))
+    .map(({ conflict }) => conflict);
+}

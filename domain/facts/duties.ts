@@ -1,0 +1,37 @@
+import type { EventOf } from '../events/schemas.ts';
+import type { Seconds } from '../time.ts';
+import { datedKey, requireRange } from './calls.ts';
+import type { Facts } from './maps.ts';
+import { type Applied, replace, requireSubject } from './subjects.ts';
+import type { Duty, Leg } from './types.ts';
+
+export function setDuty(facts: Facts, event: EventOf<'duty.set'>, at: Seconds): Applied {
+  const key = datedKey(event.date, event.duty);
+  const old = facts.duties.get(key);
+  if (old && old.at > at) return false;
+
+  const unit = event.unit ?? undefined;
+  const legs = event.legs.map((leg, index): Leg => {
+    const tripKey = datedKey(leg.date ?? event.date, leg.trip);
+    const trip = requireSubject(facts, facts.trips, tripKey, at);
+    if (trip) requireRange(trip, leg, `legs[${index}].`);
+    return {
+      tripKey,
+      from: leg.from ?? undefined,
+      to: leg.to ?? undefined,
+      position: leg.position ?? undefined,
+      unit,
+    };
+  });
+  const duty: Duty = {
+    at,
+    duty: event.duty,
+    date: event.date,
+    planned: { unit, unitType: event.unitType ?? undefined, standIn: event.standIn ?? false, legs },
+    legs,
+    assignments: [],
+    decisions: [],
+    version: (old?.version ?? 0) + 1,
+  };
+  return replace(facts, facts.duties, key, duty, ({ planned }) => planned);
+}

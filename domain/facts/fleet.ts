@@ -1,0 +1,58 @@
+import type { EventOf } from '../events/schemas.ts';
+import { type Seconds, toSeconds, writtenOffset } from '../time.ts';
+import type { Facts } from './maps.ts';
+import { positionOf } from './network.ts';
+import { type Applied, namedCause, replace } from './subjects.ts';
+
+export function setUnitType(facts: Facts, event: EventOf<'unit-type.set'>, at: Seconds): Applied {
+  return replace(facts, facts.unitTypes, event.unitType, {
+    at,
+    unitType: event.unitType,
+    family: event.family ?? undefined,
+    carriages: event.carriages ?? undefined,
+    length: event.length ?? undefined,
+    seats: event.seats ?? undefined,
+    equipment: event.equipment ?? undefined,
+  });
+}
+
+export function setUnit(facts: Facts, event: EventOf<'unit.set'>, at: Seconds): Applied {
+  return replace(facts, facts.units, event.unit, {
+    at,
+    unit: event.unit,
+    unitType: event.unitType ?? undefined,
+    restart: event.station == null ? undefined : { station: event.station, time: at },
+    kmToService: event.kmToService ?? undefined,
+  });
+}
+
+export function setAppointment(facts: Facts, event: EventOf<'maintenance.set'>, at: Seconds): Applied {
+  return replace(facts, facts.maintenance, event.maintenance, {
+    at,
+    maintenance: event.maintenance,
+    unit: event.unit,
+    station: event.station,
+    start: toSeconds(event.start),
+    end: toSeconds(event.end),
+    offset: writtenOffset(event.start),
+  });
+}
+
+export function reportDefect(facts: Facts, event: EventOf<'defect.reported'>, at: Seconds): Applied {
+  return replace(facts, facts.defects, event.defect, {
+    at,
+    defect: event.defect,
+    unit: event.unit,
+    effect: event.effect,
+    cab: event.cab ?? undefined,
+    text: event.text ?? undefined,
+    cause: namedCause(event) ?? { kind: 'defect', id: event.defect },
+  });
+}
+
+export function locateUnit({ positions }: Facts, event: EventOf<'unit.located'>, at: Seconds): Applied {
+  const { unit } = event;
+  if (at < (positions.get(unit)?.at ?? -Infinity)) return false;
+  positions.set(unit, { at, unit, position: positionOf(event), station: event.station ?? undefined });
+  return true;
+}

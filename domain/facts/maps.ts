@@ -1,0 +1,140 @@
+import { booleanField, numberField, textField } from '../../grid/fields.ts';
+import type { Grid } from '../../grid/grid.ts';
+import { timeField } from '../time-field.ts';
+import { plannedTimes } from './calls.ts';
+import type {
+  Alterations,
+  Appointment,
+  Blockage,
+  Defect,
+  Duty,
+  Fix,
+  Progress,
+  Section,
+  Stamped,
+  Station,
+  Trip,
+  Unit,
+  UnitType,
+} from './types.ts';
+
+/** All that events have told us. Everything else is derived from these maps and the clock. */
+export type Facts = ReturnType<typeof declareFacts>;
+
+export function declareFacts(grid: Grid) {
+  return {
+    stations: grid.map<Station>('stations')({
+      fields: {
+        station: textField((station) => station.station),
+        name: textField((station) => station.name),
+        lat: numberField((station) => station.position?.lat),
+        lon: numberField((station) => station.position?.lon),
+        minTurnaround: numberField((station) => station.minTurnaround),
+      },
+    }),
+    sections: grid.map<Section>('sections')({
+      fields: {
+        station: textField((section) => [section.from, section.to]),
+        km: numberField((section) => section.km),
+        singleTrack: booleanField((section) => section.singleTrack),
+      },
+      hash: ['station'],
+    }),
+    unitTypes: grid.map<UnitType>('unitTypes')({
+      fields: {
+        unitType: textField((type) => type.unitType),
+        family: textField((type) => type.family),
+        carriages: numberField((type) => type.carriages),
+        length: numberField((type) => type.length),
+        seats: numberField((type) => type.seats),
+      },
+    }),
+    units: grid.map<Unit>('units')({
+      fields: {
+        unitType: textField((unit) => unit.unitType),
+        station: textField((unit) => unit.restart?.station),
+      },
+      hash: ['unitType', 'station'],
+    }),
+    trips: grid.map<Trip>('trips')({
+      fields: {
+        trip: textField((trip) => trip.trip),
+        date: textField((trip) => trip.date),
+        number: textField((trip) => trip.number),
+        line: textField((trip) => trip.line),
+        empty: booleanField((trip) => trip.empty),
+        seatsNeeded: numberField((trip) => trip.seatsNeeded),
+        station: textField((trip) => trip.stations),
+        origin: textField((trip) => trip.stations[0]),
+        destination: textField((trip) => trip.stations.at(-1)),
+        departure: timeField((trip) => plannedTimes(trip)[1]),
+        arrival: timeField((trip) => plannedTimes(trip).at(-2)),
+      },
+      hash: ['date', 'station'],
+      sorted: ['arrival'],
+      interval: ['departure', 'arrival'],
+    }),
+    progress: grid.map<Progress>('progress')({
+      fields: {
+        listedBy: textField(({ updates }) =>
+          updates?.flatMap(({ source, listed }) => (listed ? source : [])),
+        ),
+      },
+      hash: ['listedBy'],
+    }),
+    alterations: grid.map<Alterations>('alterations')(),
+    duties: grid.map<Duty>('duties')({
+      fields: {
+        duty: textField((duty) => duty.duty),
+        date: textField((duty) => duty.date),
+        unit: textField((duty) => duty.legs.flatMap((leg) => leg.unit ?? [])),
+        unitType: textField((duty) => duty.planned.unitType),
+        tripKey: textField((duty) => duty.legs.map((leg) => leg.tripKey)),
+      },
+      hash: ['date', 'unit', 'unitType', 'tripKey'],
+    }),
+    maintenance: grid.map<Appointment>('maintenance')({
+      fields: {
+        maintenance: textField((appointment) => appointment.maintenance),
+        unit: textField((appointment) => appointment.unit),
+        station: textField((appointment) => appointment.station),
+        start: timeField((appointment) => appointment.start),
+        end: timeField((appointment) => appointment.end),
+      },
+      hash: ['unit', 'station'],
+      interval: ['start', 'end'],
+    }),
+    defects: grid.map<Defect>('defects')({
+      fields: {
+        defect: textField((defect) => defect.defect),
+        unit: textField((defect) => defect.unit),
+        effect: textField((defect) => defect.effect),
+        text: textField((defect) => defect.text),
+      },
+      hash: ['unit', 'effect'],
+    }),
+    blockages: grid.map<Blockage>('blockages')({
+      fields: {
+        blockage: textField((blockage) => blockage.blockage),
+        station: textField(({ from, to }) => (to === undefined ? from : [from, to])),
+        start: timeField((blockage) => blockage.start),
+        end: timeField((blockage) => blockage.end),
+        lifted: booleanField((blockage) => blockage.liftedAt !== undefined),
+        text: textField((blockage) => blockage.text),
+      },
+      hash: ['station'],
+      interval: ['start', 'end'],
+    }),
+    positions: grid.map<Fix>('positions')({
+      fields: {
+        unit: textField((fix) => fix.unit),
+        station: textField((fix) => fix.station),
+        lat: numberField((fix) => fix.position?.lat),
+        lon: numberField((fix) => fix.position?.lon),
+        at: timeField((fix) => fix.at),
+      },
+    }),
+    /** When each subject was last removed, so that an older event cannot bring it back. */
+    removals: grid.map<Stamped>('removals')(),
+  };
+}

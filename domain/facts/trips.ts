@@ -1,0 +1,71 @@
+import type { EventOf } from '../events/schemas.ts';
+import { Refusal } from '../refusal.ts';
+import { type Seconds, toSeconds, writtenOffset } from '../time.ts';
+import { moveAlterations } from './alterations.ts';
+import { arrivalAt, datedKey, departureFrom, plannedTimes, requireCall } from './calls.ts';
+import type { Facts } from './maps.ts';
+import { delayOf, moveProgress } from './progress.ts';
+import { type Applied, decisionCause, remove, replace } from './subjects.ts';
+import type { Trip } from './types.ts';
+
+export function setTrip(facts: Facts, event: EventOf<'trip.set'>, at: Seconds): Applied {
+  const key = datedKey(event.date, event.trip);
+  const old = facts.trips.get(key);
+  const definition = (trip: Trip): unknown => ({ ...trip, at: 0, offset: 0, retimed: undefined });
+  const applied = replace(facts, facts.trips, key, tripOf(event, at), definition);
+  const trip = facts.trips.get(key);
+  if (old && trip && trip.times !== old.times) {
+    moveProgress(facts, key, old, trip);
+    moveAlterations(facts, key, old, trip);
+  }
+  return applied;
+}
+
+function tripOf(event: EventOf<'trip.set'>, at: Seconds): Trip {
+  const { calls } = event;
+  const written = calls.flatMap((call) => [call.arrival ?? call.departure, call.departure ?? call.arrival]);
+  const passes = calls.flatMap((call, index) => (call.pass ? index : []));
+  return {
+    at,
+    trip: event.trip,
+    date: event.date,
+    stations: calls.map((call) => call.station),
+    times: written.map((time) => toSeconds(time as string)),
+    offset: writtenOffset(written[0] as string),
+    number: event.number ?? undefined,
+    line: event.line ?? undefined,
+    empty: event.empty ?? false,
+    seatsNeeded: event.seatsNeeded ?? undefined,
+    continues: event.continues ?? undefined,
+    platforms: calls.some((call) => call.platform != null)
+      ? calls.map((call) => call.platform ?? undefined)
+      : undefined,
+    passes: passes.length > 0 ? passes : undefined,
+    retimed: undefined,
+  };
+}
+
+export function removeTrip(facts: Facts, key: string, at: Seconds): Applied {
+  if (!remove(facts, facts.trips, key, at)) return false;
+  dropTrip(facts, key);
+  return true;
+}
+
+/** Forgets a trip with its live facts. */
+export function dropTrip(facts: Facts, key: string): void {
+  for (const map of [facts.trips, facts.progress, facts.alterations]) map.delete(key);
+}
+
+export function retimeTrip(facts: Facts, event: EventOf<'trip.retimed'>, trip: Trip, key: string): Applied {
+  const call = requireCall(trip, 'call', event.call);
+  const moment = departureFrom(call);
+  const planned = plannedTimes(trip);
+  const departure = trip.times[moment] + delayOf(trip, moment, 'departure', event.departure);
+  if (call > 0 && departure < planned[arrivalAt(call)]) {
+    throw new Refusal(`departure is before the planned arrival at ${trip.stations[call]}`);
+  }
+  const shift = departure - planned[moment];
+  const times = planned.map((time, index) => (index >= moment ? time + shift : Math.min(time, departure)));
+  facts.trips.set(key, { ...trip, retimed: { times, cause: decisionCause(event, trip.trip) } });
+  return true;
+}

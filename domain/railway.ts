@@ -1,0 +1,64 @@
+import { numberField, textField } from '../grid/fields.ts';
+import type { Grid } from '../grid/grid.ts';
+import type { FleetUnit, Forecast, Junction, Rotation, Run, Track, Working } from './derived/types.ts';
+import { declareFacts, type Facts } from './facts/maps.ts';
+import { metresBetween } from './geography.ts';
+import type { Settings } from './settings.ts';
+
+/** The facts, and all that is derived from them: what a rule may look at. */
+export interface Railway extends ReturnType<typeof declareDerived> {
+  readonly facts: Facts;
+  readonly settings: Settings;
+}
+
+export function declareRailway(grid: Grid, settings: Settings): Railway {
+  return { facts: declareFacts(grid), settings, ...declareDerived(grid) };
+}
+
+function declareDerived(grid: Grid) {
+  const covers = textField<Track>((track) => track.covers);
+  return {
+    /** By station. */
+    junctions: grid.map<Junction>('junctions')(),
+    /** By the way from a station to a neighbour. */
+    paths: grid.map<Track>('paths')({ fields: { covers }, hash: ['covers'] }),
+    /** By blockage. */
+    closures: grid.map<Track>('closures')({ fields: { covers }, hash: ['covers'] }),
+    /** By duty. */
+    workings: grid.map<Working>('workings')({
+      fields: { rotation: textField((working) => working.rotations) },
+      hash: ['rotation'],
+    }),
+    /** By unit, or by duty where it has none. */
+    rotations: grid.map<Rotation>('rotations')(),
+    /** Both by trip. */
+    runs: grid.map<Run>('runs')(),
+    forecasts: grid.map<Forecast>('forecasts')(),
+    fleet: grid.map<FleetUnit>('fleet')({
+      fields: {
+        unit: textField((unit) => unit.unit),
+        unitType: textField((unit) => unit.unitType),
+        family: textField((unit) => unit.family),
+        carriages: numberField((unit) => unit.carriages),
+        length: numberField((unit) => unit.length),
+        seats: numberField((unit) => unit.seats),
+        equipment: textField((unit) => unit.equipment),
+        station: textField((unit) => unit.station),
+        kmToService: numberField((unit) => unit.kmToService),
+      },
+      hash: ['unit', 'unitType', 'family'],
+      sorted: ['carriages'],
+    }),
+  };
+}
+
+/** The straight line between two stations, if both have a position. */
+export function straightMetres({ facts }: Railway, a: string, b: string): number | undefined {
+  const from = facts.stations.get(a)?.position;
+  const to = facts.stations.get(b)?.position;
+  return from && to && metresBetween(from, to);
+}
+
+export function samePlace(railway: Railway, a: string, b: string): boolean {
+  return a === b || (straightMetres(railway, a, b) ?? Infinity) <= railway.settings.samePlaceMetres;
+}

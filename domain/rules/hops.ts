@@ -1,0 +1,40 @@
+import { type Cause, PLAN } from '../conflict.ts';
+import type { Forecast, Formation, Piece, Run } from '../derived/types.ts';
+import { arrivalAt, departureFrom } from '../facts/calls.ts';
+import type { Finding } from './rule.ts';
+
+type HopFinding = Pick<Finding, 'severity' | 'shortfall' | 'explain'>;
+
+/** What all findings about a hop share. They end when it has been run. */
+export function onHop(run: Run, forecast: Forecast, hop: number): Omit<Finding, keyof HopFinding> {
+  const pieces = run.formations[hop]?.pieces ?? [];
+  return {
+    key: run.key,
+    station: run.trip.stations[hop],
+    dueAt: run.planned[departureFrom(hop)],
+    trips: [run.trip.trip],
+    pieces,
+    cause: formationCause(pieces),
+    endsAt: forecast.times[arrivalAt(hop + 1)],
+  };
+}
+
+/** Makes a rule's check out of a test of each running hop that has a train. The trip gets one conflict. */
+export function eachHop(
+  test: (formation: Formation, run: Run, hop: number) => HopFinding | undefined,
+): (run: Run, forecast: Forecast) => readonly Finding[] {
+  return (run, forecast) => {
+    const findings: Finding[] = [];
+    run.formations.forEach((formation, hop) => {
+      const found = formation?.pieces.length ? test(formation, run, hop) : undefined;
+      if (found) findings.push({ ...onHop(run, forecast, hop), ...found });
+    });
+    return findings;
+  };
+}
+
+/** The last decision that put one of these pieces in the train, else the plan. */
+export function formationCause(pieces: readonly Piece[]): Cause {
+  const decisions = pieces.flatMap((piece) => piece.decision ?? []);
+  return decisions.sort((a, b) => a.at - b.at).at(-1)?.cause ?? PLAN;
+}

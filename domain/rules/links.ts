@@ -1,0 +1,42 @@
+import { originOf } from '../derived/rotations.ts';
+import type { Forecast, Link, Piece, Run } from '../derived/types.ts';
+import { departureFrom } from '../facts/calls.ts';
+import type { Railway } from '../railway.ts';
+import { type Finding, NOTHING, pieceKey } from './rule.ts';
+
+type LinkFinding = Pick<Finding, 'severity' | 'shortfall' | 'cause' | 'until' | 'explain'>;
+
+/** What all findings about the start of a piece share. They end when it has left. */
+export function atDeparture(
+  pieces: readonly Piece[],
+  forecast: Forecast,
+): Pick<Finding, 'key' | 'station' | 'dueAt' | 'trips' | 'pieces' | 'endsAt'> {
+  const leaving = pieces[pieces.length - 1];
+  const moment = departureFrom(leaving.from);
+  return {
+    key: pieces.map(pieceKey).join('\n'),
+    station: originOf(leaving),
+    dueAt: leaving.departure,
+    trips: pieces.map(({ trip }) => trip.trip),
+    pieces,
+    endsAt: forecast.lastActual >= moment ? -Infinity : forecast.times[moment],
+  };
+}
+
+/** Makes a rule's check out of a test of each link that leads into a trip. */
+export function eachLink(
+  test: (link: Link, railway: Railway) => LinkFinding | undefined,
+): (run: Run, forecast: Forecast, railway: Railway) => readonly Finding[] {
+  return (run, forecast, railway) => {
+    let findings = NOTHING;
+    for (const link of run.links) {
+      const found = test(link, railway);
+      if (found) findings = [...findings, { ...atDeparture([link.a, link.b], forecast), ...found }];
+    }
+    return findings;
+  };
+}
+
+export function lacksCirculation(run: Run): string | undefined {
+  return run.pieces.some((piece) => piece.standIn) ? 'no block or duty in the plan' : undefined;
+}

@@ -1,0 +1,54 @@
+import { destinationOf, originOf } from '../derived/rotations.ts';
+import type { Piece } from '../derived/types.ts';
+import { departureFrom } from '../facts/calls.ts';
+import { type Railway, samePlace, straightMetres } from '../railway.ts';
+import { atDeparture, eachLink, lacksCirculation } from './links.ts';
+import type { Finding, TripRule } from './rule.ts';
+import type { Words } from './words.ts';
+
+/** A ends at another place than B starts, or a rotation restarts at another place than its unit is. */
+export const locationBreak: TripRule = {
+  kind: 'location-break',
+  lacks: lacksCirculation,
+  check: (run, forecast, railway) => [
+    ...betweenPieces(run, forecast, railway),
+    ...run.starts
+      .filter(({ piece, restart }) => !samePlace(railway, restart.station, originOf(piece)))
+      .map(
+        ({ piece, restart, cause }): Finding => ({
+          ...atDeparture([piece], forecast),
+          severity: 'critical',
+          cause,
+          until: leaving(piece),
+          explain: (say) =>
+            `${say.who(piece)} stands at ${say.station(restart.station)}, ` +
+            but(say, railway, restart.station, piece),
+        }),
+      ),
+  ],
+};
+
+const betweenPieces = eachLink(({ a, b, overlaps, sound, cause }, railway) => {
+  if (overlaps || sound) return;
+  return {
+    severity: 'critical',
+    cause,
+    until: leaving(b),
+    explain: (say) =>
+      `${say.who(a)} gets no further than ${say.station(destinationOf(a))} on ${say.train(a.trip)}, at ` +
+      `${say.time(a.arrival)}, ${but(say, railway, destinationOf(a), b)}`,
+  };
+});
+
+function leaving(piece: Piece): Finding['until'] {
+  return { moment: departureFrom(piece.from), pieces: [piece] };
+}
+
+function but(say: Words, railway: Railway, from: string, piece: Piece): string {
+  const metres = straightMetres(railway, from, originOf(piece));
+  const distance = metres === undefined ? '' : `, ${(metres / 1000).toFixed(1)} km away,`;
+  return (
+    `but must leave ${say.station(originOf(piece))}${distance} on ${say.train(piece.trip)} ` +
+    `at ${say.time(piece.departure)}.`
+  );
+}

@@ -1,0 +1,58 @@
+import { PLAN } from '../conflict.ts';
+import { forecastArrival, latenessCause } from '../derived/forecast.ts';
+import { destinationOf, disturbance } from '../derived/rotations.ts';
+import type { Piece } from '../derived/types.ts';
+import type { Appointment } from '../facts/types.ts';
+import { type Railway, samePlace } from '../railway.ts';
+import { type AppointmentRule, NOTHING } from './rule.ts';
+
+/** The unit's last piece before the appointment ends leaves it elsewhere, or brings it in after the start. */
+export const maintenanceMissed: AppointmentRule = {
+  kind: 'maintenance-missed',
+  check(appointment, railway) {
+    const { unit, start, end } = appointment;
+    const { piece, station, since } = whereabouts(appointment, railway);
+    if (station === undefined) return NOTHING;
+    const forecast = piece && railway.forecasts.get(piece.tripKey);
+    const arrival = piece ? forecastArrival(piece, forecast) : -Infinity;
+    const elsewhere = !samePlace(railway, station, appointment.station);
+    if (!elsewhere && arrival <= start) return NOTHING;
+
+    const rotation = railway.rotations.get(unit);
+    const delayed = piece && !elsewhere && piece.arrival <= start;
+    const cause = delayed ? latenessCause(piece, forecast) : rotation && disturbance(rotation, since, end);
+    return [
+      {
+        key: appointment.maintenance,
+        severity: 'major',
+        station: appointment.station,
+        dueAt: start,
+        trips: piece ? [piece.trip.trip] : [],
+        pieces: piece ? [piece] : [],
+        cause: cause ?? piece?.trip.retimed?.cause ?? PLAN,
+        endsAt: end,
+        explain(say) {
+          const due = `Unit ${unit} is due at the workshop in ${say.station(appointment.station)} at ${say.time(start)}`;
+          if (!piece) return `${due}, but stands at ${say.station(station)} with no trip to take it there.`;
+          const when = `on ${say.train(piece.trip)} at ${say.forecast(arrival, piece.arrival)}`;
+          return elsewhere
+            ? `${due}, but ends up at ${say.station(station)} ${when}.`
+            : `${due}, but arrives ${when}: ${say.duration(arrival - start)} late.`;
+        },
+      },
+    ];
+  },
+};
+
+/** Where the unit is by the end of an appointment, the piece that takes it there, and from when that is settled. */
+export function whereabouts(
+  { unit, end }: Appointment,
+  { facts, rotations }: Railway,
+): { piece?: Piece; station?: string; since: number } {
+  const restart = facts.units.get(unit)?.restart;
+  const piece = rotations.get(unit)?.pieces.findLast(({ departure }) => departure < end);
+  if (piece && piece.departure >= (restart?.time ?? -Infinity)) {
+    return { piece, station: destinationOf(piece), since: piece.departure };
+  }
+  return { station: restart?.station, since: restart?.time ?? -Infinity };
+}

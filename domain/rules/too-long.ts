@@ -1,0 +1,69 @@
+import type { Formation, Run } from '../derived/types.ts';
+import { departureFrom } from '../facts/calls.ts';
+import type { Railway } from '../railway.ts';
+import { formationCause } from './hops.ts';
+import type { Finding, TripRule } from './rule.ts';
+import { total } from './words.ts';
+
+/** At a stop, the train on the running hop before or after it is longer than its platform. */
+export const tooLong: TripRule = {
+  kind: 'too-long',
+  lacks(run, railway) {
+    const stops = stopsOf(run);
+    if (stops.some((call) => platformAt(run, call, railway).length === undefined)) {
+      return 'a stop with no platform, or no platform length';
+    }
+    const unknown = stops.length > 0 && run.pieces.some(({ type }) => type?.length === undefined);
+    return unknown ? 'a unit of unknown length' : undefined;
+  },
+  check(run, forecast, railway) {
+    const { trip, formations } = run;
+    const findings: Finding[] = [];
+    if (run.pieces.every(({ type }) => type?.length === undefined)) return findings;
+    for (const call of stopsOf(run)) {
+      const { platform, length, change } = platformAt(run, call, railway);
+      const [before, after] = [call > 0 ? formations[call - 1] : undefined, formations[call]];
+      const train = before !== after && total(lengths(before)) > total(lengths(after)) ? before : after;
+      const shortfall = total([...lengths(train), -(length ?? Infinity)]);
+      if (!train || shortfall <= 0) continue;
+      findings.push({
+        key: `${run.key}\n${call}`,
+        severity: 'major',
+        station: trip.stations[call],
+        dueAt: run.planned[departureFrom(call)],
+        trips: [trip.trip],
+        pieces: train.pieces,
+        shortfall,
+        cause: change
+          ? (change.cause ?? { kind: 'decision', id: change.id ?? trip.trip })
+          : formationCause(train.pieces),
+        endsAt: forecast.times[departureFrom(call)],
+        explain: (say) =>
+          `${say.train(trip)} is ${say.sum(lengths(train))} m long at ${say.station(trip.stations[call])}, ` +
+          `and platform ${platform} is ${length} m: ${shortfall} m too long.`,
+      });
+    }
+    return findings;
+  },
+};
+
+/** The calls at which passengers get on or off a train that runs. */
+function stopsOf({ trip, formations }: Run): number[] {
+  if (trip.empty) return [];
+  return [...trip.stations.keys()].filter(
+    (call) => (formations[call] || (call > 0 && formations[call - 1])) && !trip.passes?.includes(call),
+  );
+}
+
+function lengths(formation: Formation | undefined): number[] {
+  return formation?.types.map((type) => type?.length).filter((length) => length !== undefined) ?? [];
+}
+
+function platformAt({ key, trip }: Run, call: number, { facts }: Railway) {
+  const change = facts.alterations.get(key)?.platforms.findLast((fact) => fact.call === call);
+  const platform = change?.platform ?? trip.platforms?.[call];
+  const known = facts.stations
+    .get(trip.stations[call])
+    ?.platforms?.find((each) => each.platform === platform);
+  return { platform, length: known?.length, change };
+}
