@@ -35,6 +35,14 @@ export class Agenda {
     this.#told.push({ type, at: localTime(this.now), source: 'simulated', ...fields } as unknown as Event);
   }
 
+  /** What is told during the action is held back as a plan, so that it takes effect all at once. */
+  tellAsPlan(plan: string, action: () => void): void {
+    const first = this.#told.length;
+    action();
+    for (const event of this.#told.slice(first)) event.plan = plan;
+    this.tell('plan.activated', { plan });
+  }
+
   /** Runs no further than its events are read. */
   *run(): Generator<Event> {
     for (let entry = this.#entries.pop(); entry; entry = this.#entries.pop()) {

@@ -77,7 +77,7 @@ export class Controller {
       ] as const) {
         for (const hop of work) {
           hop.duties = hop.duties.concat(duty);
-          hop.notBefore = Math.max(hop.notBefore, orderedAt);
+          hop.notBefore = Math.max(hop.notBefore, orderedAt + MINUTE);
         }
         duty.hops.push(...work);
         this.#traffic.dispatch(duty);

@@ -103,7 +103,7 @@ function runDays(railway: Railway, day: Day, days: number, agenda: Agenda): void
   const date = addDays(day.date, 1);
   agenda.at(midnightOf(date) + PLAN_TIME, () => {
     const next = railway.planDay(date);
-    tellDay(railway, next, agenda);
+    agenda.tellAsPlan(railway.id(`plan-${date}`), () => tellDay(railway, next, agenda));
     runDays(railway, next, days - 1, agenda);
   });
 }
