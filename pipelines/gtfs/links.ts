@@ -4,8 +4,8 @@ import type { Tables } from './tables.ts';
 import { firstCall, lastCall, type Trip } from './trips.ts';
 import { goesStraightOn } from './turns.ts';
 
-const IN_SEAT = '4';
-const REBOARD = '5';
+const IN_SEAT = 4;
+const REBOARD = 5;
 
 /** One vehicle works `to` after `from`. */
 export interface Link {
@@ -45,10 +45,10 @@ export async function readLinks(tables: Tables, trips: readonly Trip[]): Promise
 
 async function readTransfers(tables: Tables, trips: ReadonlyMap<string, Trip>): Promise<Link[]> {
   const links = new Map<string, Link>();
-  const where = ['transfer_type', (type: string) => type === IN_SEAT || type === REBOARD] as const;
+  const where = ['transfer_type', (type: string) => [IN_SEAT, REBOARD].includes(Number(type))] as const;
   await tables.read('transfers.txt', { columns: [], where, optional: true }, (row) => {
     const [from, to] = [trips.get(row.id('from_trip_id')), trips.get(row.id('to_trip_id'))];
-    const link = from && to && from !== to && linkBetween(from, to, row.text('transfer_type') === IN_SEAT);
+    const link = from && to && from !== to && linkBetween(from, to, row.count('transfer_type') === IN_SEAT);
     if (link) links.set(`${link.from.id}\n${link.to.id}`, link);
   });
   return [...links.values()];

@@ -3,6 +3,8 @@ import { HOUR, MINUTE, type Seconds, toIso, toSeconds } from '../../domain/time.
 
 const CLOCK = /^\d{1,3}:[0-5]\d(?::[0-5]\d)?$/;
 const DATE = /^(\d{4})-?(\d\d)-?(\d\d)$/;
+const CONTROLS = /\p{Cc}+/gu;
+const HALF_CHARACTER = /\p{Cs}/u;
 const ID = /^\P{Cc}{1,200}$/u;
 
 /** Reads `25:10:00` as seconds into the service day. */
@@ -51,8 +53,8 @@ export class Row {
 
   /** A value to keep. It is copied, as a slice would keep its whole stretch of the file in memory. */
   label(column: string): string | undefined {
-    const text = this.text(column);
-    return text ? ` ${text.slice(0, 200).replace(/\p{Cc}+/gu, ' ')}`.slice(1) : undefined;
+    const text = this.text(column).replace(CONTROLS, ' ').trim();
+    return text ? ` ${text.slice(0, 200).replace(HALF_CHARACTER, '')}`.slice(1) : undefined;
   }
 
   /** Shorter than an event's id may be, which leaves room for the ids that are derived from it. */

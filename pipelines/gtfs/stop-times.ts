@@ -7,6 +7,7 @@ import type { Tables } from './tables.ts';
 import type { Call, Trip, TripHeading } from './trips.ts';
 
 const FILE = 'stop_times.txt';
+const NOT_SERVED = 1;
 
 /** A call as it is read. A blank time is NaN until it is filled in. */
 type StopTime = { -readonly [Field in keyof Call]: Call[Field] } & { readonly line: number };
@@ -79,7 +80,7 @@ function stopTime(row: Row, stops: ReadonlyMap<string, Stop>): StopTime {
     sequence: row.count('stop_sequence'),
     arrival: arrival ?? departure ?? Number.NaN,
     departure: departure ?? arrival ?? Number.NaN,
-    pass: row.text('pickup_type') === '1' && row.text('drop_off_type') === '1',
+    pass: Number(row.text('pickup_type')) === NOT_SERVED && Number(row.text('drop_off_type')) === NOT_SERVED,
     line: row.line,
   };
 }

@@ -1,0 +1,26 @@
+import { expect } from 'vitest';
+import { Engine } from '../../domain/engine.ts';
+import { parseEvent } from '../../domain/events/parse.ts';
+import type { Event } from '../../domain/events/schemas.ts';
+import type { GtfsDay } from '../../pipelines/gtfs/plan.ts';
+import { decodeFeed, readFeed } from '../../pipelines/gtfs-realtime/index.ts';
+
+/** An engine that holds a day, and that must take every event that the readers make. */
+export function engineWith(date: string, day: GtfsDay) {
+  const engine = new Engine();
+  function apply(events: Event[]) {
+    engine.apply(events.map(parseEvent));
+    expect(engine.report().input).toMatchObject({ rejected: 0, waiting: 0 });
+  }
+  apply(day.events);
+  return {
+    report: () => engine.report(),
+    conflicts: () => engine.report().conflicts.map(({ kind, trips }) => `${kind} ${trips.join(' ')}`),
+    read(capture: Uint8Array) {
+      const context = { source: 'live', timetable: engine.timetable, keys: new Map([[date, day.keys]]) };
+      const reading = readFeed(decodeFeed(capture), { ...context, receivedAt: day.start });
+      apply(reading.events);
+      return reading;
+    },
+  };
+}
