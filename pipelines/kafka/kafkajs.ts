@@ -14,7 +14,9 @@ const KafkaJsBroker = require('kafkajs/src/broker');
 const ConnectionPool = require('kafkajs/src/network/connectionPool');
 const RequestQueue = require('kafkajs/src/network/requestQueue');
 const openSocket: (options: object) => Socket = require('kafkajs/src/network/socketFactory')();
-const { Fetch, Metadata } = require('kafkajs/src/protocol/requests').requests;
+const Encoder = require('kafkajs/src/protocol/encoder');
+const { RecordBatch } = require('kafkajs/src/protocol/recordBatch/v0');
+const { Fetch, Metadata, Produce } = require('kafkajs/src/protocol/requests').requests;
 const murmur2: (key: string) => number = require('kafkajs/src/producer/partitioners/default/murmur2');
 
 export const errorOfCode: (code: number) => KafkaError =
@@ -22,6 +24,8 @@ export const errorOfCode: (code: number) => KafkaError =
 
 const CONNECT_TIMEOUT_MS = 5000;
 const REQUEST_TIMEOUT_MS = 15_000;
+const REPLICATION_TIMEOUT_MS = 10_000;
+const ALL_REPLICAS = -1;
 
 // Left alone, every connection re-arms a 1 ms timer for ever.
 const { scheduleCheckPendingRequests } = RequestQueue.prototype;
@@ -83,6 +87,20 @@ export async function connectBroker(
       const { request } = Fetch.protocol({ version: 11 })({ ...query, minBytes: 1 });
       const decode = (bytes: Buffer) => ({ bytes, clientSideThrottleTime: bytes.readInt32BE(0) });
       return pool.send({ request, response: { decode, parse: ({ bytes }: { bytes: Buffer }) => bytes } });
+    },
+    async produce({ topic, partition, records, transactionalId = null, ...identity }) {
+      const batch = await RecordBatch({
+        ...identity,
+        transactional: transactionalId !== null,
+        lastOffsetDelta: records.length - 1,
+        // These two fields are all that it reads of an Encoder.
+        records: records.map((buffer) => ({ buf: buffer, buffer })),
+      });
+      const body = new Encoder().writeString(transactionalId).writeInt16(ALL_REPLICAS);
+      body.writeInt32(REPLICATION_TIMEOUT_MS).writeInt32(1).writeString(topic);
+      body.writeInt32(1).writeInt32(partition).writeBytes(batch.buffer);
+      const { request, response } = Produce.protocol({ version: 7 })({ acks: ALL_REPLICAS });
+      return pool.send({ request: { ...request, encode: () => body }, response });
     },
   } satisfies Partial<Broker>);
 }

@@ -1,5 +1,6 @@
 import type { Cluster } from './cluster.ts';
-import { byTopic, type Message, type ProducerId } from './protocol.ts';
+import type { Message, ProducerId } from './protocol.ts';
+import { encodeRecords, sizeOf } from './record-encoder.ts';
 import { partitionName, type TopicPartition } from './topics.ts';
 
 export interface Parcel extends TopicPartition {
@@ -8,13 +9,6 @@ export interface Parcel extends TopicPartition {
 
 /** Leaves room under a broker's default limit of 1 MiB for a batch. */
 export const MAX_REQUEST_BYTES = 1_000_000;
-/** Covers a record's framing and its content-type header. */
-const RECORD_OVERHEAD_BYTES = 64;
-const REPLICATION_TIMEOUT_MS = 10_000;
-
-export function sizeOf({ key, value }: Message): number {
-  return Buffer.byteLength(key ?? '') + Buffer.byteLength(value) + RECORD_OVERHEAD_BYTES;
-}
 
 /**
  * Appends records in order and without repeats. After an error the broker may or may not have used its
@@ -32,11 +26,17 @@ export class Producer {
 
   /** Each request is for one partition, so none can be overlooked. A partition takes one call at a time. */
   async append(parcel: Parcel): Promise<void> {
+    const { topic, partition } = parcel;
     const name = partitionName(parcel);
     for (const messages of inRequests(parcel.messages)) {
       const firstSequence = this.#sequences.get(name) ?? 0;
-      const topicData = byTopic([parcel], () => ({ firstSequence, messages }));
-      const request = { ...this.#identity, timeout: REPLICATION_TIMEOUT_MS, topicData };
+      const request = {
+        ...this.#identity,
+        topic,
+        partition,
+        firstSequence,
+        records: encodeRecords(messages),
+      };
       try {
         await this.#cluster.persist(async () => (await this.#cluster.leader(parcel)).produce(request));
       } catch (cause) {

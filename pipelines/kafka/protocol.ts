@@ -7,8 +7,8 @@ export interface Address {
 
 export interface Message {
   key: string | null;
-  value: Buffer | string;
-  headers: Record<string, string>;
+  value: Uint8Array | string;
+  contentType: string;
 }
 
 export interface Metadata {
@@ -57,11 +57,9 @@ export interface Broker {
     topics: ByTopic<object>;
   }): Promise<{ responses: ByTopic<{ offset: string; metadata: string | null }> }>;
   initProducerId(request: { transactionalId?: string; transactionTimeout: number }): Promise<ProducerId>;
+  /** One batch of encoded records, acknowledged by every replica in sync. */
   produce(
-    request: Transactional & {
-      timeout: number;
-      topicData: ByTopic<{ firstSequence: number; messages: Message[] }>;
-    },
+    request: Transactional & TopicPartition & { firstSequence: number; records: Buffer[] },
   ): Promise<unknown>;
   addPartitionsToTxn(
     request: Transactional & { topics: { topic: string; partitions: number[] }[] },

@@ -84,6 +84,8 @@ export function* recordBatches(bytes: Buffer, aborted: AbortedTransaction[]): Ge
 export function readRecords(batch: RecordBatch, body: Buffer, from: Offset, records: KafkaRecord[]): void {
   const { topic, partition, next } = from;
   const reader = new ByteReader(body);
+  let headers = body.subarray(0, 0);
+  let contentType: string | undefined;
   for (let left = batch.count; left > 0; left--) {
     const end = reader.varint() + reader.at;
     if (end > body.length) throw new Error('a record runs past the end of its batch');
@@ -93,12 +95,22 @@ export function readRecords(batch: RecordBatch, body: Buffer, from: Offset, reco
     if (offset >= next) {
       const key = reader.bytes(reader.varint());
       const value = reader.bytes(reader.varint());
-      const contentType = readContentType(reader);
+      // A producer gives nearly every record the same headers, and making text is the dearest step.
+      if (!sameBytes(headers, body, reader.at, end)) {
+        headers = body.subarray(reader.at, end);
+        contentType = readContentType(reader);
+      }
       const timestamp = batch.appendTime ?? createTime;
       records.push({ topic, partition, offset, key, value, contentType, timestamp });
     }
     reader.at = end;
   }
+}
+
+function sameBytes(known: Buffer, body: Buffer, start: number, end: number): boolean {
+  if (known.length !== end - start) return false;
+  for (let at = start; at < end; at++) if (body[at] !== known[at - start]) return false;
+  return true;
 }
 
 function readContentType(reader: ByteReader): string | undefined {

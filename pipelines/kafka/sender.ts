@@ -3,8 +3,10 @@ import type { Event } from '../../domain/events/schemas.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { Cluster } from './cluster.ts';
 import { partitionOfKey } from './kafkajs.ts';
-import { MAX_REQUEST_BYTES, type Parcel, Producer, sizeOf } from './producer.ts';
-import { routeOf } from './routes.ts';
+import { MAX_REQUEST_BYTES, type Parcel, Producer } from './producer.ts';
+import type { Message } from './protocol.ts';
+import { sizeOf } from './record-encoder.ts';
+import { type Route, routeOf } from './routes.ts';
 import type { KafkaSettings } from './settings.ts';
 import { inputTopics, topicNames } from './topics.ts';
 
@@ -16,6 +18,8 @@ export interface Sender {
   /** Waits for the sends under way. */
   close(): Promise<void>;
 }
+
+type Routed = Message & { topic: Route[0]; key: string };
 
 const packr = new Packr({ useRecords: false, encodeUndefinedAsNil: true });
 const ENCODERS: Record<Encoding, (event: Event) => Buffer | string> = {
@@ -32,33 +36,32 @@ export async function openSender(settings: KafkaSettings): Promise<Sender> {
     cluster.close();
     throw error;
   }
-  // Counted once, so that a key stays on its partition.
   const topics = topicNames(settings.topicPrefix);
-  const partitions = {
-    trainEvents: cluster.partitions.filter(({ topic }) => topic === topics.trainEvents),
-    materialEvents: cluster.partitions.filter(({ topic }) => topic === topics.materialEvents),
-  };
+  // Kept as they were at the start, so that a key stays on its partition.
+  const { partitions } = cluster;
   let producer: Producer | undefined;
-  let sent: Promise<unknown> = Promise.resolve();
+  /** The sends made during one delivery make up the next. */
+  let waiting: Routed[][] = [];
+  let lastDelivery = Promise.resolve();
 
-  function pack(events: Event[], encoding: Encoding): Parcel[] {
-    const headers = { 'content-type': `application/${encoding}` };
-    const parcels = new Map<object, Parcel>();
-    for (const event of events) {
-      const [topic, key] = routeOf(event);
-      const message = { key, value: ENCODERS[encoding](event), headers };
-      if (sizeOf(message) > MAX_REQUEST_BYTES) {
-        throw new Refusal(`${event.type} ${key} takes ${sizeOf(message)} bytes, and Kafka's limit is 1 MB`);
-      }
-      const partition = partitions[topic][partitionOfKey(key, partitions[topic].length)];
-      const parcel = parcels.get(partition);
-      if (parcel) parcel.messages.push(message);
-      else parcels.set(partition, { ...partition, messages: [message] });
+  function parcelsFor(topic: Route[0], messages: Routed[]): Parcel[] {
+    const parcels = partitions
+      .filter((partition) => partition.topic === topics[topic])
+      .map((partition): Parcel => ({ ...partition, messages: [] }));
+    const byKey = new Map<string, Parcel>();
+    for (const message of messages) {
+      if (message.topic !== topic) continue;
+      const parcel = byKey.get(message.key) ?? parcels[partitionOfKey(message.key, parcels.length)];
+      byKey.set(message.key, parcel);
+      parcel.messages.push(message);
     }
-    return [...parcels.values()];
+    return [...new Set(byKey.values())];
   }
 
-  async function deliver(parcels: Parcel[]): Promise<void> {
+  async function deliver(): Promise<void> {
+    const messages = waiting.flat();
+    waiting = [];
+    const parcels = [...parcelsFor('trainEvents', messages), ...parcelsFor('materialEvents', messages)];
     const current = producer ?? (await newProducer(cluster));
     const outcomes = await Promise.allSettled(parcels.map((parcel) => current.append(parcel)));
     const failure = outcomes.find((outcome) => outcome.status === 'rejected');
@@ -68,16 +71,25 @@ export async function openSender(settings: KafkaSettings): Promise<Sender> {
 
   return {
     async send(events, encoding = 'json') {
-      const parcels = pack(events, encoding);
-      const delivered = sent.then(() => deliver(parcels));
-      sent = delivered.catch(() => {});
-      await delivered;
+      const contentType = `application/${encoding}`;
+      waiting.push(events.map((event) => toMessage(event, ENCODERS[encoding](event), contentType)));
+      if (waiting.length === 1) lastDelivery = lastDelivery.then(deliver, deliver);
+      await lastDelivery;
     },
     async close() {
-      await sent;
+      await Promise.allSettled([lastDelivery]);
       cluster.close();
     },
   };
+}
+
+function toMessage(event: Event, value: Message['value'], contentType: string): Routed {
+  const [topic, key] = routeOf(event);
+  const message = { topic, key, value, contentType };
+  const size = sizeOf(message);
+  if (size > MAX_REQUEST_BYTES)
+    throw new Refusal(`${event.type} ${key} takes ${size} bytes, over Kafka's 1 MB`);
+  return message;
 }
 
 async function newProducer(cluster: Cluster): Promise<Producer> {

@@ -1,5 +1,4 @@
 import { Cluster } from './cluster.ts';
-import type { Message } from './protocol.ts';
 import { type Connectivity, Session } from './session.ts';
 import type { KafkaSettings, Log } from './settings.ts';
 import { topicNames } from './topics.ts';
@@ -28,7 +27,6 @@ export interface SinkOptions {
 const CHANNELS: Channel[] = ['conflicts', 'dead-letters'];
 /** Dead letters can be close to a megabyte each. */
 const READ_LIMITS: Record<Channel, number> = { conflicts: 2000, 'dead-letters': 50 };
-const HEADERS = { 'content-type': 'application/json' };
 const CHECK_IDLE_EVERY_MS = 2000;
 const STOP_GRACE_MS = 3000;
 
@@ -116,7 +114,8 @@ export class KafkaSink {
       const seq = records.at(-1)?.seq;
       if (seq === undefined) continue;
       const topic = this.#topics[channel];
-      parcels.push({ channel, topic, partition: 0, stream, seq, messages: records.map(toMessage) });
+      const messages = records.map(({ key, value }) => ({ key, value, contentType: 'application/json' }));
+      parcels.push({ channel, topic, partition: 0, stream, seq, messages });
     }
     if (parcels.length === 0) return false;
     await transactions.commit(parcels);
@@ -138,9 +137,4 @@ export class KafkaSink {
     });
     clearTimeout(timer);
   }
-}
-
-function toMessage({ key, value }: OutboxRecord): Message {
-  const bytes = typeof value === 'string' ? value : Buffer.from(value.buffer, value.byteOffset, value.length);
-  return { key, value: bytes, headers: HEADERS };
 }

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readRecords, recordBatches } from '../../pipelines/kafka/record-batches.ts';
+import { encodeRecords } from '../../pipelines/kafka/record-encoder.ts';
 
 const require = createRequire(import.meta.url);
 const { RecordBatch } = require('kafkajs/src/protocol/recordBatch/v0');
@@ -88,4 +89,31 @@ test("the broker's time replaces the producer's on a topic that stamps its recor
   const batch = await encode(0, [{ value: 'a' }], { attributes: 0x08, firstTimestamp: 1, maxTimestamp: 99 });
 
   expect(decode(batch).records[0].timestamp).toBe(99);
+});
+
+test('each record of a batch has its own content type', async () => {
+  const types = ['a/json', 'a/json', 'a/pack', undefined, 'a/pack'];
+  const written = types.map((type) => ({ value: '', headers: type ? { 'CONTENT-TYPE': type } : {} }));
+
+  const { records } = decode(await encode(0, written));
+
+  expect(records.map(({ contentType }) => contentType)).toEqual(types);
+});
+
+test('our encoder writes the same bytes as that of kafkajs', () => {
+  const text = fc.string({ unit: 'grapheme', maxLength: 60, size: 'max' });
+  const long = fc.integer({ min: 8100, max: 8200 }).map((length) => Buffer.alloc(length, 1));
+  const message = fc.record({
+    key: fc.option(text),
+    value: fc.oneof(text, long),
+    contentType: fc.constant('a/b'),
+  });
+  const same = fc.property(fc.array(message, { maxLength: 80, size: 'max' }), (messages) => {
+    const expected = messages.map(
+      ({ key, value }, offsetDelta) =>
+        encodeRecord({ key, value, offsetDelta, headers: { 'content-type': 'a/b' } }).buffer,
+    );
+    return Buffer.concat(encodeRecords(messages)).equals(Buffer.concat(expected));
+  });
+  expect(() => fc.assert(same, { seed: 1 })).not.toThrow();
 });

@@ -121,7 +121,8 @@ export async function witness(brokers: string[]) {
       return { ...subscriber, values: () => subscriber.records.map(({ value }) => value) };
     },
     async create(topic: string, config: Omit<ITopicConfig, 'topic'> = {}) {
-      await admin.createTopics({ topics: [{ topic, ...config }], waitForLeaders: false });
+      // The client may ask a broker that has yet to hear of the topic before this one.
+      await eventually(() => admin.createTopics({ topics: [{ topic, ...config }], waitForLeaders: false }));
       await eventually(() => admin.fetchTopicOffsets(topic));
     },
     produce: (topic: string, messages: (string | Message)[], partition = 0) =>

@@ -50,7 +50,7 @@ test('nothing is dropped or repeated when a leader moves to a broker that has al
     { topic: topics.trainEvents, partitionAssignment: [{ partition: 1, replicas: [1] }] },
     { topic: topics.conflicts, partitionAssignment: [{ partition: 0, replicas: [1] }] },
   ];
-  await admin.alterPartitionReassignments({ topics: moves });
+  await eventually(() => admin.alterPartitionReassignments({ topics: moves }));
   await eventually(async () => {
     const described = await admin.fetchTopicMetadata({ topics: moves.map(({ topic }) => topic) });
     expect(described.topics.flatMap((it) => it.partitions.map(({ leader }) => leader))).toEqual([1, 1, 1]);
