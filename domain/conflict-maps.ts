@@ -1,4 +1,4 @@
-import { booleanField, type Field, numberField, type Scalar, textField } from '../grid/fields.ts';
+import { booleanField, numberField, textField } from '../grid/fields.ts';
 import type { Grid } from '../grid/grid.ts';
 import type { Conflict } from './conflict.ts';
 import { type Seconds, toSeconds } from './time.ts';
@@ -26,9 +26,7 @@ export interface Verdict {
   readonly failures: readonly string[];
 }
 
-type Holder = { readonly conflict: Conflict };
-
-const conflictFields = {
+const conflictFields = <Holder extends { readonly conflict: Conflict }>() => ({
   id: textField<Holder>(({ conflict }) => conflict.id),
   kind: textField<Holder>(({ conflict }) => conflict.kind),
   severity: textField<Holder>(({ conflict }) => conflict.severity),
@@ -42,20 +40,20 @@ const conflictFields = {
   overdue: booleanField<Holder>(({ conflict }) => conflict.overdue ?? false),
   causeKind: textField<Holder>(({ conflict }) => conflict.cause.kind),
   cause: textField<Holder>(({ conflict }) => conflict.cause.id),
-} satisfies Record<string, Field<Holder, Scalar>>;
+});
 
 export type ConflictMaps = ReturnType<typeof declareConflicts>;
 
 export function declareConflicts(grid: Grid) {
   return {
     open: grid.map<OpenConflict>('conflicts')({
-      fields: { ...conflictFields, subject: textField((open) => open.subject) },
+      fields: { ...conflictFields<OpenConflict>(), subject: textField((open) => open.subject) },
       hash: ['subject', 'kind'],
     }),
     closed: grid.map<ClosedConflict>('closedConflicts')({
       storage: 'binary',
       fields: {
-        ...conflictFields,
+        ...conflictFields<ClosedConflict>(),
         reason: textField((closed) => closed.reason),
         closedAt: timeField((closed) => closed.closedAt),
       },

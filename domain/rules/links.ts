@@ -2,7 +2,7 @@ import { originOf } from '../derived/rotations.ts';
 import type { Forecast, Link, Piece, Run } from '../derived/types.ts';
 import { departureFrom } from '../facts/calls.ts';
 import type { Railway } from '../railway.ts';
-import { type Finding, NOTHING, pieceKey } from './rule.ts';
+import { type Finding, NOTHING } from './rule.ts';
 
 type LinkFinding = Pick<Finding, 'severity' | 'shortfall' | 'cause' | 'until' | 'explain'>;
 
@@ -14,7 +14,10 @@ export function atDeparture(
   const leaving = pieces[pieces.length - 1];
   const moment = departureFrom(leaving.from);
   return {
-    key: pieces.map(pieceKey).join('\n'),
+    // Each piece is named by the end that matters here, so that a change at its other end keeps the id.
+    key: pieces
+      .map((piece) => `${piece.tripKey}\n${piece.duty}\n${piece === leaving ? piece.from : piece.to}`)
+      .join('\n'),
     station: originOf(leaving),
     dueAt: leaving.departure,
     trips: pieces.map(({ trip }) => trip.trip),

@@ -38,7 +38,3 @@ export interface AppointmentRule {
 }
 
 export const NOTHING: readonly Finding[] = [];
-
-export function pieceKey({ tripKey, from, duty }: Piece): string {
-  return `${tripKey}\n${from}\n${duty}`;
-}

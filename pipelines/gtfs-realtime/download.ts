@@ -1,7 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
-import { MAX_FEED_BYTES } from './feed.ts';
+import { MAX_FEED_BYTES } from './capture.ts';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 5;

@@ -2,15 +2,13 @@ import bindings, { type transit_realtime as wire } from 'gtfs-realtime-bindings'
 import protobuf from 'protobufjs/minimal.js';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
+import { HEADER_TAG, MAX_FEED_BYTES } from './capture.ts';
 
 const { FeedEntity, FeedHeader } = bindings.transit_realtime;
 
-const HEADER_TAG = 0x0a;
 const ENTITY_TAG = 0x12;
 /** In the year 5138. A greater timestamp is in milliseconds. */
 const LATEST_TIME = 1e11;
-
-export const MAX_FEED_BYTES = 100_000_000;
 
 /** A message as plain data: a field that was not sent is undefined, never 0, and every number is a number. */
 type Plain<T> = T extends { low: number; high: number }
@@ -35,15 +33,6 @@ export interface Feed {
   readonly entities: readonly Entity[];
   /** The entities that could not be decoded. */
   readonly faults: readonly string[];
-}
-
-/**
- * Tells a capture from text by its first 8 bytes: the header's tag and length, then the version's tag and
- * length. Both tags are line feeds, but a length below 9 is a control character that no text holds.
- */
-export function looksLikeFeed(firstBytes: Uint8Array): boolean {
-  const version = firstBytes[1] < 0x80 ? 2 : 3;
-  return firstBytes[0] === HEADER_TAG && firstBytes[version] === HEADER_TAG && firstBytes[version + 1] < 9;
 }
 
 /** Decodes entity by entity, so that one that lacks a required field does not cost the others. */

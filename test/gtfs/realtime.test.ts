@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { parseEvent } from '../../domain/events/parse.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { toIso, toSeconds } from '../../domain/time.ts';
-import { decodeFeed, looksLikeFeed, readFeed } from '../../pipelines/gtfs-realtime/index.ts';
+import { looksLikeFeed } from '../../pipelines/gtfs-realtime/capture.ts';
+import { decodeFeed, readFeed } from '../../pipelines/gtfs-realtime/index.ts';
 import { feedFiles, MONDAY, readDay } from './small-feed.ts';
 import { at, encodeSnapshot } from './snapshots.ts';
 

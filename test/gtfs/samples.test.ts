@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { openGtfs } from '../../pipelines/gtfs/plan.ts';
-import { looksLikeFeed } from '../../pipelines/gtfs-realtime/index.ts';
+import { looksLikeFeed } from '../../pipelines/gtfs-realtime/capture.ts';
 import { describeSamples, sample } from '../samples.ts';
 import { engineWith } from './with-engine.ts';
 

@@ -1,0 +1,67 @@
+// What the service tells its clients. These are types alone, so that the dashboard can share them.
+
+import type { Change, Conflict, Report } from './conflict.ts';
+
+export interface Snapshot extends Report {
+  readonly stream: string;
+  /** The last change that it holds. */
+  readonly seq: number;
+  /** The store is down, so events since the last commit are not in it. */
+  readonly stale?: true;
+}
+
+/** What some events did, or would do. */
+export interface Effect {
+  readonly opened: readonly Conflict[];
+  readonly updated: readonly Conflict[];
+  readonly closed: readonly Conflict[];
+  /** Why each rejected event was rejected. */
+  readonly rejected: readonly string[];
+  /** What the waiting events wait for. */
+  readonly waiting: readonly string[];
+}
+
+export interface CommandOutcome extends Effect {
+  readonly command: string;
+  readonly client?: string;
+  /** `rejected` if any event was, and `superseded` if none changed anything. */
+  readonly status: 'pending' | 'applied' | 'superseded' | 'rejected';
+}
+
+export type StreamMessage =
+  | ({ readonly type: 'snapshot' } & Snapshot)
+  | ({ readonly type: 'change' } & Change)
+  | ({ readonly type: 'outcome' } & CommandOutcome);
+
+export interface DeadLetter {
+  readonly stream: string;
+  readonly seq: number;
+  readonly at: string;
+  /** A topic, partition and offset; or a command; or the source that a feed has. */
+  readonly origin: Readonly<Record<string, string | number>>;
+  readonly reason: string;
+  readonly contentType: string;
+  /** Base64. */
+  readonly original: string;
+  readonly truncated?: true;
+}
+
+export interface Health {
+  readonly ready: boolean;
+  /** Why it is not. */
+  readonly reasons: readonly string[];
+  readonly role: 'leader';
+  /** Kafka records that are not yet stored; null while that is not known. */
+  readonly lag: number | null;
+  readonly feeds: readonly {
+    readonly name: string;
+    /** Seconds since its newest data was made; null until there is some. */
+    readonly age: number | null;
+    readonly unmatched?: number;
+    readonly error?: string;
+  }[];
+  readonly simulated: boolean;
+}
+
+/** All that qualifies a list of conflicts. */
+export type Status = Omit<Snapshot, 'conflicts'> & Health;

@@ -1,0 +1,82 @@
+import type { ChangeSet } from '../grid/grid.ts';
+import type { GridMap } from '../grid/map.ts';
+
+export type Channel = 'conflicts' | 'dead-letters';
+
+/** A number for each channel of the outbox. */
+export type Cursors = Readonly<Record<Channel, number>>;
+
+/** Where a store stands. */
+export interface Head {
+  /** Names this history. It is made with the store. */
+  readonly stream: string;
+  /** Rises each time that a process takes the store over, which fences the one before. */
+  readonly epoch: number;
+  readonly batch: number;
+  /** The last `seq` that was written, and the last that is known to be published. */
+  readonly written: Cursors;
+  readonly published: Cursors;
+}
+
+export interface InputOffset {
+  readonly topic: string;
+  readonly partition: number;
+  readonly next: number;
+}
+
+export interface OutboxRecord {
+  readonly seq: number;
+  readonly key: string | null;
+  readonly value: string;
+}
+
+/** All that one commit writes. */
+export interface Batch {
+  /** The head after this batch. The store must be at the same epoch, and at the batch before. */
+  readonly head: Head;
+  /** On the wall clock, in seconds. */
+  readonly storedAt: number;
+  readonly changes: ChangeSet;
+  /** What the batch did, in order, as plain data. */
+  readonly journal: readonly unknown[];
+  readonly offsets: readonly InputOffset[];
+  readonly outbox: Readonly<Record<Channel, readonly OutboxRecord[]>>;
+  readonly commands: readonly { readonly id: string; readonly outcome: string }[];
+}
+
+/** The times before which rows may go, and the outbox records that may go at all. */
+export interface Horizon {
+  readonly history: number;
+  readonly deadLetters: number;
+  readonly delivered: Cursors;
+}
+
+/** Write-through for a grid. Every method throws a {@link StoreError}, and nothing else, when it fails. */
+export interface Store {
+  /** Fences whoever wrote before. */
+  takeOver(): Promise<Head>;
+  /** Waits out any commit under way, so that it settles one whose outcome is unknown. */
+  head(): Promise<Head>;
+  entries<Value>(map: GridMap<Value>): AsyncIterable<[key: string, value: Value][]>;
+  offsets(): Promise<InputOffset[]>;
+  /** All or nothing, and durable once it resolves. */
+  commit(batch: Batch): Promise<void>;
+  outbox(channel: Channel, afterSeq: number, limit: number): Promise<OutboxRecord[]>;
+  command(id: string): Promise<string | undefined>;
+  prune(horizon: Horizon): Promise<void>;
+  close(): Promise<void>;
+}
+
+export class StoreError extends Error {
+  override readonly name = 'StoreError';
+  /**
+   * `unavailable` may pass. So may `in-doubt`, but the commit may have gone through. `data` means that the store
+   * will never take these values, and `fenced` that another process has taken it over.
+   */
+  readonly kind: 'unavailable' | 'in-doubt' | 'data' | 'fenced';
+
+  constructor(kind: StoreError['kind'], message: string, cause?: unknown) {
+    super(message, { cause });
+    this.kind = kind;
+  }
+}

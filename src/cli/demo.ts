@@ -1,0 +1,37 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Refusal } from '../../domain/refusal.ts';
+import { MAX_DAYS, simulate } from '../../pipelines/simulator/simulate.ts';
+import { loadConfig } from '../config.ts';
+import { SimulatedFeed } from '../feeds/simulated.ts';
+import { HOSTING_OPTIONS, KAFKA_OPTIONS } from '../options.ts';
+import { runService } from './serve.ts';
+import { numberFlag, simulationOptions } from './simulate.ts';
+import type { Flags } from './terminal.ts';
+
+export async function demo(flags: Flags): Promise<void> {
+  const simulation = simulate({ ...simulationOptions(flags), days: MAX_DAYS });
+  const speed = numberFlag(flags, 'speed') ?? 20;
+  if (speed <= 0) throw new Refusal('--speed must be above 0');
+
+  // Only the address comes from variables: the others may be those of a real service, with its store and topics.
+  const { OMLOOP_HOST, OMLOOP_PORT } = process.env;
+  const options = { ...HOSTING_OPTIONS, ...KAFKA_OPTIONS };
+  const config = await loadConfig({ logLevel: 'warn', ...flags }, options, { OMLOOP_HOST, OMLOOP_PORT });
+  const data = flags.data ?? (await mkdtemp(join(tmpdir(), 'omloop-demo-')));
+  try {
+    await runService(
+      { ...config, data, clock: 'events', timeZone: simulation.timeZone },
+      ({ url, loop, around }, log) => {
+        around.simulated = true;
+        around.feeds.push(new SimulatedFeed(simulation, speed, loop, log));
+        process.stdout.write(
+          `Omloop is running a simulated Dutch day, at ${speed} times real speed.\n\n  ${url}\n\nStop it with Ctrl-C.\n`,
+        );
+      },
+    );
+  } finally {
+    if (!flags.data) await rm(data, { recursive: true, force: true });
+  }
+}

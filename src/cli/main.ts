@@ -1,0 +1,147 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { type Command, CommanderError, program } from 'commander';
+import {
+  ENGINE_OPTIONS,
+  HOSTING_OPTIONS,
+  KAFKA_OPTIONS,
+  type OptionSpec,
+  SERVE_OPTIONS,
+} from '../options.ts';
+
+const { version } = createRequire(import.meta.url)('omloop/package.json');
+
+/** Each command's code is loaded only when it runs, so that help comes at once. */
+function command(
+  usage: string,
+  description: string,
+  options: Record<string, OptionSpec>,
+  help: string,
+): Command {
+  const made = program.command(usage).description(description).addHelpText('after', `\n${help}`);
+  for (const { flag, help, repeats } of Object.values(options)) {
+    if (repeats) made.option(flag, help, (value: string, earlier: string[] = []) => [...earlier, value]);
+    else made.option(flag, help);
+  }
+  return made;
+}
+
+const CONFIG = {
+  config: { flag: '--config <file>', help: 'a YAML or JSON file with these options as keys' },
+};
+const SIMULATION = {
+  scale: { flag: '--scale <n>', help: 'copies of the national network, or a share such as 0.1 (default: 1)' },
+  seed: { flag: '--seed <n>', help: 'the same seed gives the same day (default: 1)' },
+};
+
+program
+  .name('omloop')
+  .description('Finds the conflicts that delays, defects and blockages cause in the plan for rolling stock.')
+  .version(version)
+  .showHelpAfterError('Add --help to see what is possible.')
+  .exitOverride();
+
+command(
+  'check [files...]',
+  'print the open conflicts in a plan and files of events',
+  {
+    at: { flag: '--at <time>', help: 'take this as now (default: the newest event)' },
+    json: { flag: '--json', help: 'print one JSON object' },
+    ...ENGINE_OPTIONS,
+    ...CONFIG,
+  },
+  `A file holds JSON Lines or a GTFS-Realtime capture; - is standard input. Nothing is stored.
+Exit code: 0 no conflicts, 1 conflicts, 2 input was unreadable, rejected, or still waits.
+
+Examples:
+  omloop check day.jsonl
+  omloop check --plan gtfs.zip --date 2027-01-04 trip-updates.pb
+  omloop simulate --until 08:30 | omloop check -`,
+).action(async (files, flags) => (await import('./check.ts')).check(files, flags));
+
+command(
+  'serve',
+  'run the service',
+  { ...SERVE_OPTIONS, ...CONFIG },
+  `Each option is also a variable, such as OMLOOP_TOPIC_PREFIX, and a key of the file, such as topicPrefix.
+
+Examples:
+  omloop serve --kafka localhost:9092
+  omloop serve --plan gtfs.zip --realtime https://example.org/trip-updates.pb`,
+).action(async (flags) => (await import('./serve.ts')).serve(flags));
+
+command(
+  'demo',
+  'run the service on a simulated Dutch day, with a fallen tree and a storm',
+  {
+    ...HOSTING_OPTIONS,
+    data: { flag: '--data <dir>', help: 'keep the store here (default: a temporary folder)' },
+    logLevel: { flag: '--log-level <level>', help: 'debug, info, warn (default), error or silent' },
+    speed: { flag: '--speed <n>', help: 'simulated seconds in a real one (default: 20)' },
+    ...SIMULATION,
+    ...KAFKA_OPTIONS,
+  },
+  'It needs no Kafka and no database. With --kafka it also publishes its conflicts there.',
+).action(async (flags) => (await import('./demo.ts')).demo(flags));
+
+command(
+  'simulate',
+  "write a simulated day's events as JSON Lines",
+  {
+    ...SIMULATION,
+    date: { flag: '--date <date>', help: 'the first service day (default: 2027-01-04)' },
+    days: { flag: '--days <n>', help: 'how many days (default: 1)' },
+    until: { flag: '--until <time>', help: 'stop at this time of the first day, such as 08:30' },
+  },
+  `Example:
+  omloop simulate --seed 7 > day.jsonl`,
+).action(async (flags) => (await import('./simulate.ts')).writeSimulation(flags));
+
+command(
+  'send <files...>',
+  'send files of events to a service',
+  {
+    url: { flag: '--url <url>', help: "the service's address" },
+    ...KAFKA_OPTIONS,
+    encoding: { flag: '--encoding <json|msgpack>', help: 'of the Kafka records (default: json)' },
+  },
+  `A file holds JSON Lines; - is standard input. Exit code: 0 all was sent, 2 not all.
+
+Examples:
+  omloop send --kafka localhost:9092 day.jsonl
+  omloop send --url http://127.0.0.1:8080 day.jsonl`,
+).action(async (files, flags) => (await import('./send.ts')).send(files, flags));
+
+command(
+  'query <map> [where]',
+  'ask a running service for the entries of a map',
+  {
+    url: {
+      flag: '--url <url>',
+      help: "the service's address (default: OMLOOP_URL, or http://127.0.0.1:8080)",
+    },
+    limit: { flag: '--limit <n>', help: 'the most entries to show (default: 10000)' },
+    explain: { flag: '--explain', help: 'name the index that is used' },
+    json: { flag: '--json', help: 'print one JSON object' },
+  },
+  `Maps: units, unitTypes, stations, sections, trips, duties, maintenance, defects, blockages, positions,
+conflicts, closedConflicts, waiting.
+
+Examples:
+  omloop query units "unitType = 'ICM4' AND carriages > 3"
+  omloop query trips "station = 'UT' AND line LIKE '30%'" --explain`,
+).action(async (map, where, flags) => (await import('./query.ts')).query(map, where, flags));
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? undefined : 2),
+);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const { name, message, stack } = error as Error;
+  const expected = ['Refusal', 'StoreError'].includes(name);
+  if (!(error instanceof CommanderError)) process.stderr.write(`omloop: ${expected ? message : stack}\n`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+}

@@ -1,0 +1,28 @@
+import type { Report } from '../../domain/conflict.ts';
+import { count, printable, table } from './terminal.ts';
+
+/** A report as a controller would read it. */
+export function formatReport({ now, conflicts, unchecked, input }: Report): string {
+  const severalDays =
+    new Set([now, ...conflicts.map(({ dueAt }) => dueAt)].map((time) => time?.slice(0, 10))).size > 1;
+  const rows = conflicts.map(({ dueAt, severity, kind, cause, overdue, message }) => [
+    dueAt.slice(severalDays ? 5 : 11, 16).replace('T', ' '),
+    severity,
+    kind,
+    `${cause.kind} ${cause.id ?? ''}`.trim().slice(0, 28),
+    overdue ? `Overdue. ${message}` : message,
+  ]);
+
+  const kindsByReason = new Map<string, string[]>();
+  for (const { kind, reason } of unchecked)
+    kindsByReason.set(reason, [...(kindsByReason.get(reason) ?? []), kind]);
+  const gaps = [...kindsByReason].map(([reason, kinds]) => `  ${kinds.join(', ')}: ${printable(reason)}\n`);
+
+  const found = conflicts.length === 0 ? 'No conflicts' : count(conflicts.length, 'conflict');
+  const events = `${count(input.applied, 'event')} applied, ${input.rejected} rejected, ${input.waiting} waiting`;
+  return [
+    rows.length > 0 ? `${table(['Due', 'Severity', 'Kind', 'Cause', 'What is wrong'], rows, true)}\n` : '',
+    `${found}${now ? ` at ${now}` : ''}. ${events}.\n`,
+    gaps.length > 0 ? `\nNot checked, for lack of data:\n${gaps.join('')}` : '',
+  ].join('');
+}

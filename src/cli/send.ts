@@ -1,0 +1,89 @@
+import type { CommandOutcome } from '../../domain/api.ts';
+import { type Event, isPlanEvent } from '../../domain/events/schemas.ts';
+import { Refusal } from '../../domain/refusal.ts';
+import { readEventFile } from '../../pipelines/event-files.ts';
+import { kafkaSettings, loadConfig } from '../config.ts';
+import { KAFKA_OPTIONS } from '../options.ts';
+import { ask } from './client.ts';
+import { count, type Flags, Progress, totalBytes } from './terminal.ts';
+
+/** A plan is sent in requests of up to this size, so that its trips arrive together with their duties. */
+const PLAN_BYTES = 24 * 2 ** 20;
+
+interface Destination {
+  readonly name: string;
+  /** Gives the reason for each event that was rejected. */
+  send(events: Event[]): Promise<readonly string[]>;
+  close?(): Promise<void>;
+}
+
+export async function send(files: readonly string[], flags: Flags): Promise<void> {
+  const destination = await openDestination(flags);
+  const progress = new Progress();
+  const total = await totalBytes(files);
+  const tally = { bytes: 0, sent: 0, faults: 0 };
+  const fault: Progress['warn'] = (origin, reason) => {
+    tally.faults++;
+    progress.warn(origin, reason);
+  };
+  try {
+    for (const file of files) {
+      const events: Event[] = [];
+      let sentBytes = tally.bytes;
+      const flush = async (): Promise<void> => {
+        if (events.length === 0) return;
+        for (const reason of await destination.send(events)) fault({ file }, reason);
+        tally.sent += events.splice(0).length;
+        sentBytes = tally.bytes;
+        progress.show('Events', total ? tally.bytes : tally.sent, total);
+      };
+      for await (const { arrivals, faults, capture, bytes } of readEventFile(file)) {
+        for (const { origin, reason } of faults) fault(origin, reason);
+        if (capture)
+          fault({ file }, 'a GTFS-Realtime capture cannot be sent; a service polls its feed with --realtime');
+        for (const { event } of arrivals) events.push(event);
+        tally.bytes += bytes;
+        const inPlan = file !== '-' && events.length > 0 && isPlanEvent(events[events.length - 1]);
+        if (!inPlan || tally.bytes - sentBytes > PLAN_BYTES) await flush();
+      }
+      await flush();
+    }
+  } finally {
+    progress.clear();
+    await destination.close?.();
+    const unsent =
+      tally.faults > 0 ? `; ${tally.faults.toLocaleString('en')} could not be read or applied` : '';
+    process.stdout.write(`Sent ${count(tally.sent, 'event')} to ${destination.name}${unsent}.\n`);
+  }
+  process.exitCode = tally.faults > 0 ? 2 : 0;
+}
+
+async function openDestination(flags: Flags): Promise<Destination> {
+  const config = await loadConfig(flags, KAFKA_OPTIONS);
+  const url = flags.url ?? (config.kafka.length > 0 ? undefined : process.env.OMLOOP_URL);
+  if (url ? flags.kafka : config.kafka.length === 0) throw new Refusal('give either --kafka or --url');
+  if (url) return { name: 'the service', send: (events) => post(url, events) };
+
+  const { encoding = 'json' } = flags;
+  if (encoding !== 'json' && encoding !== 'msgpack') throw new Refusal('--encoding must be json or msgpack');
+  const { openSender } = await import('../../pipelines/kafka/index.ts');
+  const refuse = (error: Error): never => {
+    throw new Refusal(error.message);
+  };
+  const sender = await openSender(kafkaSettings(config)).catch(refuse);
+  return {
+    name: 'Kafka',
+    send: (events) => sender.send(events, encoding).then(() => [], refuse),
+    close: () => sender.close(),
+  };
+}
+
+async function post(url: string, events: Event[]): Promise<readonly string[]> {
+  const request = {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(events),
+  };
+  const { command } = await ask<{ command: string }>(url, '/api/events', request);
+  return (await ask<CommandOutcome>(url, `/api/commands/${command}`)).rejected;
+}

@@ -1,0 +1,150 @@
+import { readFile } from 'node:fs/promises';
+import { BlockList, isIPv6 } from 'node:net';
+import { z } from 'zod';
+import { date } from '../domain/events/values.ts';
+import { Refusal } from '../domain/refusal.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../domain/settings.ts';
+import { DAY, HOUR, zoneOffsets } from '../domain/time.ts';
+import type { KafkaSettings } from '../pipelines/kafka/settings.ts';
+import { flagName, type OptionSpec, SERVE_OPTIONS, variableName } from './options.ts';
+
+const loopback = new BlockList();
+loopback.addSubnet('127.0.0.0', 8);
+loopback.addAddress('::1', 'ipv6');
+
+export function isLoopback(host: string): boolean {
+  return host === 'localhost' || loopback.check(host, isIPv6(host) ? 'ipv6' : 'ipv4');
+}
+
+function isTimeZone(zone: string): boolean {
+  try {
+    return Number.isFinite(zoneOffsets(zone)(0));
+  } catch {
+    return false;
+  }
+}
+
+const text = z.string('must be text').min(1, 'must not be empty');
+const choice = <const Name extends string>(...names: Name[]) =>
+  z.preprocess((value) => String(value).toLowerCase(), z.enum(names, `must be one of ${names.join(', ')}`));
+const number = (least: number, most: number) => {
+  const range = `must be a number from ${least} to ${most}`;
+  return z.coerce.number(range).min(least, range).max(most, range);
+};
+const list = <Item extends z.ZodType>(item: Item, separator: RegExp) =>
+  z.preprocess(
+    (value) => (Array.isArray(value) ? value : String(value).split(separator).filter(Boolean)),
+    z.array(item),
+  );
+
+const feedUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+const header = z
+  .string()
+  .regex(/^[\w-]+:.+$/, 'must look like "Name: value"')
+  .transform((line) => [line.slice(0, line.indexOf(':')), line.slice(line.indexOf(':') + 1).trim()] as const);
+const feed = z.preprocess(
+  (value) => (typeof value === 'string' ? { url: value } : value),
+  z.strictObject({ url: feedUrl, headers: z.record(z.string(), z.coerce.string()).optional() }),
+);
+
+const schema = z.strictObject({
+  data: text.default('omloop-data'),
+  host: text
+    .refine(isLoopback, 'must be a loopback address, since the service has no sign-in')
+    .default('127.0.0.1'),
+  port: number(0, 65_535).int('must be a whole number').default(8080),
+  logLevel: choice('debug', 'info', 'warn', 'error', 'silent').default('info'),
+  store: text.optional(),
+  clock: choice('events', 'wall').default('wall'),
+  plan: text.optional(),
+  date: date.optional(),
+  routeTypes: z
+    .union(
+      [z.enum(['rail', 'all']), list(z.coerce.number().int(), /[\s,]+/)],
+      'must be rail, all, or numbers',
+    )
+    .default('rail'),
+  timeZone: text.refine(isTimeZone, 'must be a time zone such as Europe/Amsterdam').optional(),
+  tolerance: number(1, DAY).default(DEFAULT_SETTINGS.toleranceSeconds),
+  turnTime: number(0, DAY).default(DEFAULT_SETTINGS.turnSeconds),
+  samePlace: number(0, 100_000).default(DEFAULT_SETTINGS.samePlaceMetres),
+  detour: number(1, 10).default(DEFAULT_SETTINGS.detourRatio),
+  realtime: list(feed, /\s+/).default([]),
+  realtimeHeader: list(header, /\r?\n/).default([]),
+  realtimeInterval: number(0.1, HOUR).default(15),
+  realtimeTimeout: number(0.1, HOUR).default(20),
+  kafka: list(z.string().regex(/^[^\s/]+:\d+$/, 'must be host:port'), /[\s,]+/).default([]),
+  topicPrefix: text.regex(/^[\w.-]{1,200}$/, 'may hold letters, digits, ., _ and -').default('omloop'),
+  createTopics: z.union([z.boolean(), z.stringbool()], 'must be yes or no').default(true),
+  trainEncoding: choice('json', 'msgpack').default('json'),
+  materialEncoding: choice('json', 'msgpack').default('json'),
+  wait: number(0, 30 * DAY).default(DEFAULT_SETTINGS.waitSeconds),
+  retention: number(HOUR, 90 * DAY).default(DEFAULT_SETTINGS.retentionSeconds),
+} satisfies Record<keyof typeof SERVE_OPTIONS, z.ZodType>);
+
+export type Config = z.output<typeof schema>;
+
+/** Flags win from variables, and variables from the file. No value is repeated in an error: it may be a secret. */
+export async function loadConfig(
+  flags: Readonly<Record<string, unknown>>,
+  options: Readonly<Record<string, OptionSpec>> = SERVE_OPTIONS,
+  variables: NodeJS.ProcessEnv = process.env,
+): Promise<Config> {
+  const path = (flags.config as string | undefined) ?? variables.OMLOOP_CONFIG;
+  const file = path ? await readConfigFile(path) : {};
+  const values: Record<string, unknown> = {};
+  const places: Record<string, string> = {};
+  for (const key of Object.keys(options)) {
+    const sources = [
+      [`--${flagName(key)}`, flags[key]],
+      [variableName(key), variables[variableName(key)] || undefined],
+      [`${path}: ${key}`, file[key] ?? undefined],
+    ] as const;
+    [places[key], values[key]] = sources.find(([, value]) => value !== undefined) ?? sources[0];
+  }
+  const { data, error } = schema.safeParse(values);
+  if (error)
+    throw new Refusal(
+      error.issues.map(({ path, message }) => `${places[String(path[0])]} ${message}`).join('\n'),
+    );
+  return data;
+}
+
+async function readConfigFile(path: string): Promise<Record<string, unknown>> {
+  const { parse } = await import('yaml');
+  let file: unknown;
+  try {
+    file = parse(await readFile(path, 'utf8')) ?? {};
+  } catch (error) {
+    // The lines after the first quote the file.
+    throw new Refusal(`${path}: ${(error as Error).message.split('\n')[0]}`);
+  }
+  if (file?.constructor !== Object) throw new Refusal(`${path}: must hold settings as key: value`);
+  const known = Object.keys(SERVE_OPTIONS);
+  const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
+  return Object.fromEntries(
+    Object.entries(file).map(([name, value]) => {
+      const key = known.find((each) => plain(each) === plain(name));
+      if (!key)
+        throw new Refusal(`${path}: there is no setting ${name}; the settings are ${known.join(', ')}`);
+      return [key, value];
+    }),
+  );
+}
+
+export function engineSettings(config: Config, planZone: string | undefined): Partial<Settings> {
+  return {
+    clock: config.clock,
+    timeZone: config.timeZone ?? planZone,
+    toleranceSeconds: config.tolerance,
+    turnSeconds: config.turnTime,
+    samePlaceMetres: config.samePlace,
+    detourRatio: config.detour,
+    waitSeconds: config.wait,
+    retentionSeconds: config.retention,
+  };
+}
+
+export function kafkaSettings({ kafka, topicPrefix, createTopics }: Config): KafkaSettings {
+  return { brokers: kafka, topicPrefix, createTopics };
+}

@@ -1,0 +1,131 @@
+import type { Logger } from 'pino';
+import { Refusal } from '../../domain/refusal.ts';
+import type { Seconds } from '../../domain/time.ts';
+import type { InputOffset, Store } from '../../mapstore/store.ts';
+import { CONTENT_TYPES, decodeEvents, encodingOf } from '../../pipelines/decode.ts';
+import { type KafkaRecord, KafkaSink, KafkaSource, topicNames } from '../../pipelines/kafka/index.ts';
+import { type Config, kafkaSettings } from '../config.ts';
+import type { Input } from '../loop/input.ts';
+import type { Loop } from '../loop/loop.ts';
+import type { Feed, FeedStatus } from './feed.ts';
+
+/** Input lags once the service has been behind the brokers for this long. */
+const LAGGING_AFTER: Seconds = 5;
+
+export interface KafkaParts {
+  readonly config: Config;
+  readonly loop: Loop;
+  readonly store: Store;
+  readonly offsets: InputOffset[];
+  readonly log: Logger;
+  onPublished(seq: number): void;
+}
+
+/** Joins the commit loop to Kafka: records in, changes and dead letters out. */
+export class KafkaFeed implements Feed {
+  readonly source: KafkaSource;
+  readonly sink: KafkaSink;
+  readonly #contentTypes: ReadonlyMap<string, string>;
+  readonly #newest = new Map<string, Seconds>();
+  #queued = 0;
+  /** The last moment up to which everything on the brokers is known to be stored. */
+  #caughtUpTo: Seconds = 0;
+
+  constructor({ config, loop, store, offsets, log, onPublished }: KafkaParts) {
+    const settings = kafkaSettings(config);
+    const { trainEvents, materialEvents } = topicNames(config.topicPrefix);
+    this.#contentTypes = new Map([
+      [trainEvents, `application/${config.trainEncoding}`],
+      [materialEvents, `application/${config.materialEncoding}`],
+    ]);
+    this.source = new KafkaSource(settings, {
+      offsets,
+      log,
+      onRecords: (records) => this.#hand(loop, records),
+    });
+    this.sink = new KafkaSink(settings, {
+      stream: loop.head.stream,
+      published: loop.head.published,
+      outbox: { read: (channel, after, limit) => store.outbox(channel, after, limit) },
+      log,
+      holdsLease: async () => (await store.head()).epoch === loop.head.epoch,
+      onPublished(channel, seq) {
+        loop.notePublished(channel, seq);
+        if (channel === 'conflicts') onPublished(seq);
+      },
+    });
+    loop.on('commit', ({ draft, batch, inputs }) => {
+      for (const { offset } of inputs) if (offset) this.#queued--;
+      if (batch.offsets.length > 0) this.source.mirrorOffsets([...batch.offsets]);
+      if (draft.changes.length + draft.deadLetters.length > 0) this.sink.wake();
+    });
+    this.source.start();
+    this.sink.start();
+  }
+
+  /** The records that are on the brokers and not yet stored, where that is known. */
+  lag(): number | undefined {
+    const { lag } = this.source.status();
+    return lag === undefined ? undefined : lag + this.#queued;
+  }
+
+  /** Must be asked a few times a second, since it samples the lag. */
+  lagging(): boolean {
+    const wall = Date.now() / 1000;
+    const lag = this.lag();
+    // Under a steady flow the lag is seldom 0, but it is then less than one batch.
+    if (lag === 0 || (lag !== undefined && lag < 500 && wall - this.#caughtUpTo < LAGGING_AFTER)) {
+      this.#caughtUpTo = wall;
+    }
+    return wall - this.#caughtUpTo >= LAGGING_AFTER;
+  }
+
+  unready(): string | undefined {
+    const { connected, error } = this.source.status();
+    if (!connected || error) return `cannot read from Kafka: ${error ?? 'connecting'}`;
+    const sink = this.sink.status();
+    if (!sink.connected) return `cannot publish to Kafka: ${sink.error ?? 'connecting'}`;
+    return this.lagging() ? 'catching up with Kafka' : undefined;
+  }
+
+  status(): FeedStatus[] {
+    const { error } = this.source.status();
+    return [...this.#contentTypes.keys()].map((name) => ({ name, newest: this.#newest.get(name), error }));
+  }
+
+  stop(): Promise<void> {
+    return this.source.stop();
+  }
+
+  #hand(loop: Loop, records: readonly KafkaRecord[]): Promise<void> {
+    const received = performance.now();
+    this.#queued += records.length;
+    for (const { topic, timestamp } of records) {
+      this.#newest.set(topic, Math.max(this.#newest.get(topic) ?? 0, timestamp / 1000));
+    }
+    return loop.feed(records.map((record) => this.#read(record, received)));
+  }
+
+  #read(record: KafkaRecord, receivedMilliseconds: number): Input {
+    const { topic, partition, offset, value } = record;
+    const contentType = (record.contentType ?? this.#contentTypes.get(topic) ?? '').slice(0, 200);
+    const original = { bytes: value ?? new Uint8Array(), contentType };
+    let events: Input['events'] = [];
+    let refusal: string | undefined;
+    try {
+      const encoding = encodingOf(contentType);
+      if (!encoding) throw new Refusal(`the content-type header must be ${CONTENT_TYPES}`);
+      events = decodeEvents(original.bytes, encoding);
+    } catch (error) {
+      refusal = (error as Error).message;
+    }
+    return {
+      origin: { topic, partition, offset },
+      events,
+      refusal,
+      original,
+      offset: { topic, partition, next: offset + 1 },
+      receivedMilliseconds,
+    };
+  }
+}

@@ -1,0 +1,76 @@
+import type { Logger } from 'pino';
+import type { Seconds } from '../../domain/time.ts';
+import { feedName, pollFeed, readFeed, type Feed as Snapshot } from '../../pipelines/gtfs-realtime/index.ts';
+import type { Config } from '../config.ts';
+import type { Loop } from '../loop/loop.ts';
+import type { Feed, FeedStatus } from './feed.ts';
+import type { PlanDays } from './plan-days.ts';
+
+/** Polls one GTFS-Realtime feed, and applies each snapshot as a whole. */
+export class RealtimeFeed implements Feed {
+  readonly #name: string;
+  readonly #loop: Loop;
+  readonly #days: PlanDays | undefined;
+  readonly #log: Logger;
+  readonly #stopping = new AbortController();
+  #newest: Seconds | undefined;
+  #unmatched: number | undefined;
+  #error: string | undefined;
+
+  constructor(
+    { url, headers }: Config['realtime'][number],
+    config: Config,
+    loop: Loop,
+    days: PlanDays | undefined,
+    log: Logger,
+  ) {
+    this.#name = feedName(url);
+    this.#loop = loop;
+    this.#days = days;
+    this.#log = log.child({ feed: this.#name });
+    const onError = ({ message }: Error): void => {
+      this.#error = message;
+      this.#log.warn({ reason: message }, 'cannot poll a feed');
+    };
+    pollFeed(url, {
+      headers: { ...Object.fromEntries(config.realtimeHeader), ...headers },
+      intervalSeconds: config.realtimeInterval,
+      timeoutSeconds: config.realtimeTimeout,
+      signal: this.#stopping.signal,
+      onFeed: (snapshot) => this.#apply(snapshot),
+      onError,
+    }).catch(onError);
+  }
+
+  status(): FeedStatus[] {
+    return [{ name: this.#name, newest: this.#newest, unmatched: this.#unmatched, error: this.#error }];
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+  }
+
+  async #apply(snapshot: Snapshot): Promise<void> {
+    const receivedAt = Date.now() / 1000;
+    const { timetable, railway } = this.#loop.engine;
+    const made = snapshot.timestamp ?? receivedAt;
+    await this.#days?.around(railway.settings.clock === 'wall' ? receivedAt : made);
+    const source = this.#name;
+    const keys = this.#days?.keys ?? new Map();
+    const { events, matched, unmatched, faults } = readFeed(snapshot, {
+      source,
+      timetable,
+      keys,
+      receivedAt,
+    });
+    if (events.length > 0)
+      await this.#loop.submit({ origin: { source }, events, receivedMilliseconds: performance.now() });
+
+    this.#newest = made;
+    this.#unmatched = unmatched.length;
+    this.#error = matched === 0 && unmatched.length > 0 ? 'none of its trips is in the plan' : undefined;
+    if (faults.length > 0)
+      this.#log.warn({ count: faults.length, first: faults[0] }, 'a feed has broken entities');
+    this.#log.debug({ matched, unmatched: unmatched.length }, 'applied a snapshot');
+  }
+}

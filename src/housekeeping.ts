@@ -1,0 +1,45 @@
+import type { Logger } from 'pino';
+import { DAY, MINUTE } from '../domain/time.ts';
+import type { Store } from '../mapstore/store.ts';
+import type { Config } from './config.ts';
+import type { Loop } from './loop/loop.ts';
+
+const DEAD_LETTER_RETENTION = 30 * DAY;
+
+/** Dead letters are logged at most this often, so that a broken feed cannot flood the log. */
+const LOG_EVERY_MILLISECONDS = 1000;
+
+/** Wakes the loop for the clock, and prunes the store. Gives the function that stops both. */
+export function keepHouse(loop: Loop, store: Store, config: Config, log: Logger): () => void {
+  const prune = (): void => {
+    const wall = Math.floor(Date.now() / 1000);
+    const { written, published } = loop.head;
+    const delivered = config.kafka.length > 0 ? published : written;
+    store
+      .prune({ history: wall - config.retention, deadLetters: wall - DEAD_LETTER_RETENTION, delivered })
+      .catch((error: Error) => log.warn({ reason: error.message }, 'cannot prune the store'));
+  };
+  const timers = [setInterval(() => loop.wake(), 250), setInterval(prune, MINUTE * 1000)];
+  return () => timers.forEach(clearInterval);
+}
+
+/** Tells the operator of dead letters, and of the store failing and recovering. */
+export function logLoop(loop: Loop, log: Logger): void {
+  let failing = false;
+  let loggedAt = -Infinity;
+  loop.on('setback', ({ message }) => {
+    if (!failing) log.error({ reason: message }, 'the store is not available; input is paused');
+    failing = true;
+  });
+  loop.on('commit', ({ draft, batch }) => {
+    if (failing) log.info('the store is available again');
+    failing = false;
+    const [first] = draft.deadLetters;
+    if (!first || performance.now() - loggedAt < LOG_EVERY_MILLISECONDS) return;
+    loggedAt = performance.now();
+    log.warn(
+      { origin: first.origin, reason: first.reason, total: batch.head.written['dead-letters'] },
+      'dead letter',
+    );
+  });
+}

@@ -1,0 +1,89 @@
+import { randomUUID } from 'node:crypto';
+import express, { type Request, Router } from 'express';
+import type { Health, Status } from '../../domain/api.ts';
+import { catalogOf } from '../../domain/catalog.ts';
+import type { Event } from '../../domain/events/schemas.ts';
+import { Refusal } from '../../domain/refusal.ts';
+import { and, Column, or, type Predicate } from '../../grid/predicate.ts';
+import type { Store } from '../../mapstore/store.ts';
+import { CONTENT_TYPES, decodeEvents, encodingOf } from '../../pipelines/decode.ts';
+import { effectOf } from '../loop/commands.ts';
+import type { Loop } from '../loop/loop.ts';
+import { Parameters } from './parameters.ts';
+import { MAX_BODY_BYTES, Problem } from './problem.ts';
+import { snapshotOf } from './snapshot.ts';
+
+const FILTERS = ['kind', 'severity', 'date', 'station', 'trip', 'duty', 'unit', 'cause'];
+const PAGE_ENTRIES = 10_000;
+
+export function apiRoutes(loop: Loop, store: Store, health: () => Health): Router {
+  const { engine } = loop;
+  const catalog = catalogOf(engine);
+  const body = express.raw({ type: () => true, limit: MAX_BODY_BYTES });
+  const router = Router();
+
+  function eventsOf(request: Request): Event[] {
+    const encoding = encodingOf(request.headers['content-type'] ?? '');
+    if (!encoding) throw new Problem('unsupported-type', `the Content-Type must be ${CONTENT_TYPES}`);
+    const now = engine.railway.settings.clock === 'wall' ? Date.now() / 1000 : engine.now;
+    const events = decodeEvents(request.body ?? new Uint8Array(), encoding, engine.iso(now));
+    if (events.length === 0) throw new Refusal('there is no event in the body');
+    return events;
+  }
+
+  router.post('/events', body, async (request, response) => {
+    const receivedMilliseconds = performance.now();
+    const command = randomUUID();
+    const client = new Parameters(request.url).client();
+    const origin = { command, ...(client && { client }) };
+    await loop.submit({ origin, events: eventsOf(request), receivedMilliseconds });
+    response.status(202).location(`/api/commands/${command}`).json({ command });
+  });
+
+  router.get('/commands/:id', async (request, response) => {
+    const outcome = await store.command(request.params.id);
+    if (!outcome) throw new Problem('not-found', 'there is no such command, or it is no longer kept');
+    response.type('json').send(outcome);
+  });
+
+  router.post('/what-if', body, (request, response) => {
+    const arrivals = eventsOf(request).map((event) => ({ event }));
+    response.json(effectOf(engine.grid.propose(() => engine.submit(arrivals, Date.now() / 1000)).result));
+  });
+
+  router.get('/conflicts', async (request, response) => {
+    const parameters = new Parameters(request.url);
+    const filters = FILTERS.filter((name) => parameters.text(name)).map((name) =>
+      new Column(name).in(parameters.all(name)),
+    );
+    response.json(snapshotOf(loop, and(...filters, await whereOf(parameters))));
+  });
+
+  router.get('/status', (_, response) => {
+    const { conflicts, ...qualifiers } = snapshotOf(loop, or());
+    response.json({ ...qualifiers, ...health() } satisfies Status);
+  });
+
+  router.get('/maps', (_, response) => {
+    response.json({ maps: [...catalog.keys()] });
+  });
+
+  router.get('/maps/:map', async (request, response) => {
+    const plain = (name: string): string => name.replaceAll('-', '').toLowerCase();
+    const [map, view] = [...catalog].find(([name]) => plain(name) === plain(request.params.map)) ?? [];
+    if (!view)
+      throw new Problem('not-found', `there is no such map; the maps are ${[...catalog.keys()].join(', ')}`);
+    const parameters = new Parameters(request.url);
+    const limit = Math.min(parameters.count('limit') ?? PAGE_ENTRIES, PAGE_ENTRIES);
+    const page = view(await whereOf(parameters), parameters.count('offset') ?? 0, limit);
+    response.json({ map, ...(loop.failure !== undefined && { stale: true }), ...page });
+  });
+
+  return router;
+}
+
+async function whereOf(parameters: Parameters): Promise<Predicate> {
+  const where = parameters.text('where');
+  // The SQL grammar is large, and many services are never asked a query.
+  return where === undefined ? and() : (await import('../../grid/sql.ts')).parseWhere(where);
+}

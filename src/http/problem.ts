@@ -1,0 +1,52 @@
+import { STATUS_CODES } from 'node:http';
+import { Refusal } from '../../domain/refusal.ts';
+import { QueryError } from '../../grid/predicate.ts';
+import { StoreError } from '../../mapstore/store.ts';
+import { Unavailable } from '../loop/queue.ts';
+
+const STATUSES = {
+  'invalid-event': 400,
+  'invalid-query': 400,
+  'invalid-request': 400,
+  'forbidden-host': 403,
+  'forbidden-origin': 403,
+  'not-found': 404,
+  'too-large': 413,
+  'unsupported-type': 415,
+  internal: 500,
+  unavailable: 503,
+} as const;
+
+export const MAX_BODY_BYTES = 64 * 2 ** 20;
+
+/** An error as RFC 9457 problem details, with a stable `code`. */
+export class Problem extends Error {
+  readonly code: keyof typeof STATUSES;
+
+  constructor(code: Problem['code'], detail: string) {
+    super(detail);
+    this.code = code;
+  }
+
+  get status(): number {
+    return STATUSES[this.code];
+  }
+
+  toJSON(): object {
+    const { code, status, message } = this;
+    return { type: 'about:blank', title: STATUS_CODES[status], status, code, detail: message };
+  }
+}
+
+export function asProblem(error: Error & { status?: number }): Problem {
+  if (error instanceof Problem) return error;
+  if (error instanceof Refusal) return new Problem('invalid-event', error.message);
+  if (error instanceof QueryError) return new Problem('invalid-query', error.message);
+  if (error instanceof Unavailable || error instanceof StoreError)
+    return new Problem('unavailable', error.message);
+  if (error.status === 413)
+    return new Problem('too-large', `a body may be ${MAX_BODY_BYTES / 2 ** 20} MiB at most`);
+  if (error.status === 415) return new Problem('unsupported-type', error.message);
+  if (error.status && error.status < 500) return new Problem('invalid-request', error.message);
+  return new Problem('internal', 'the service failed; its log has the cause');
+}

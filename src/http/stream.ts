@@ -1,0 +1,113 @@
+import { type IncomingMessage, STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { type WebSocket, WebSocketServer } from 'ws';
+import type { StreamMessage } from '../../domain/api.ts';
+import type { OutboxRecord } from '../../mapstore/store.ts';
+import type { Commit, Loop } from '../loop/loop.ts';
+import { guard } from './guard.ts';
+import { Parameters } from './parameters.ts';
+import { asProblem, Problem } from './problem.ts';
+import { snapshotOf } from './snapshot.ts';
+
+/** A client that has missed more changes than this gets a snapshot. */
+export const RESUMABLE_CHANGES = 5000;
+
+/** A client that has this much unread is cut off, and can resume. */
+const MAX_BACKLOG_BYTES = 32 * 2 ** 20;
+
+const PING_MILLISECONDS = 30_000;
+
+interface Subscriber {
+  readonly client: string | undefined;
+  answered: boolean;
+}
+
+/** Adds `type` to the text of a JSON object. */
+const typed = (type: StreamMessage['type'], json: string): string => `{"type":"${type}",${json.slice(1)}`;
+
+/** The WebSocket: a snapshot or what was missed, then every change. */
+export class ChangeStream {
+  readonly #server = new WebSocketServer({ noServer: true, maxPayload: 1024, clientTracking: false });
+  readonly #subscribers = new Map<WebSocket, Subscriber>();
+  readonly #loop: Loop;
+  readonly #timer = setInterval(() => this.#ping(), PING_MILLISECONDS);
+  #recent: readonly OutboxRecord[];
+
+  /** `recent` must end at the loop's head. */
+  constructor(loop: Loop, recent: readonly OutboxRecord[]) {
+    this.#loop = loop;
+    this.#recent = recent;
+    loop.on('commit', (commit) => this.#publish(commit));
+  }
+
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
+    try {
+      guard(request);
+      if (request.url?.split('?')[0] !== '/api/stream')
+        throw new Problem('not-found', 'the WebSocket is at /api/stream');
+      const parameters = new Parameters(request.url);
+      const [client, stream, after] = [
+        parameters.client(),
+        parameters.text('stream'),
+        parameters.count('after'),
+      ];
+      this.#server.handleUpgrade(request, socket, head, (opened) =>
+        this.#welcome(opened, client, stream, after),
+      );
+    } catch (error) {
+      const problem = asProblem(error as Error);
+      const status = `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`;
+      socket.on('error', () => socket.destroy());
+      socket.end(
+        `${status}\r\nconnection: close\r\ncontent-type: application/problem+json\r\n\r\n${JSON.stringify(problem)}`,
+      );
+    }
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+    for (const socket of this.#subscribers.keys()) {
+      socket.close(1001, 'the service is stopping');
+      setTimeout(() => socket.terminate(), 500).unref();
+    }
+  }
+
+  #welcome(socket: WebSocket, client?: string, stream?: string, after?: number): void {
+    const subscriber: Subscriber = { client, answered: true };
+    this.#subscribers.set(socket, subscriber);
+    socket.on('close', () => this.#subscribers.delete(socket));
+    socket.on('error', () => socket.terminate());
+    socket.on('pong', () => Object.assign(subscriber, { answered: true }));
+
+    const { head } = this.#loop;
+    const missed = head.written.conflicts - (after ?? -Infinity);
+    if ((stream ?? head.stream) !== head.stream || missed < 0 || missed > this.#recent.length) {
+      socket.send(typed('snapshot', JSON.stringify(snapshotOf(this.#loop))));
+    } else {
+      for (const { value } of this.#recent.slice(this.#recent.length - missed))
+        socket.send(typed('change', value));
+    }
+  }
+
+  #publish({ batch, draft }: Commit): void {
+    const changes = batch.outbox.conflicts;
+    if (changes.length > 0) this.#recent = this.#recent.concat(changes).slice(-RESUMABLE_CHANGES);
+    if (this.#subscribers.size === 0 || changes.length + draft.commands.size === 0) return;
+    const messages = changes.map(({ value }) => Buffer.from(typed('change', value)));
+    const outcomes = [...draft.commands.values()].filter(({ client }) => client !== undefined);
+    for (const [socket, { client }] of this.#subscribers) {
+      if (socket.bufferedAmount > MAX_BACKLOG_BYTES) socket.terminate();
+      for (const message of messages) socket.send(message, { binary: false });
+      for (const outcome of outcomes)
+        if (outcome.client === client) socket.send(typed('outcome', JSON.stringify(outcome)));
+    }
+  }
+
+  #ping(): void {
+    for (const [socket, subscriber] of this.#subscribers) {
+      if (subscriber.answered) socket.ping();
+      else socket.terminate();
+      subscriber.answered = false;
+    }
+  }
+}

@@ -1,0 +1,3 @@
+export type * from '../domain/api.ts';
+export type { Cause, Change, Conflict, Report, Severity, Unchecked } from '../domain/conflict.ts';
+export type { Event, EventOf, EventType } from '../domain/events/schemas.ts';

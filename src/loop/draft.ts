@@ -1,0 +1,142 @@
+import type { CommandOutcome, DeadLetter } from '../../domain/api.ts';
+import type { Change } from '../../domain/conflict.ts';
+import type { Engine, Result } from '../../domain/engine.ts';
+import { isPlanEvent } from '../../domain/events/schemas.ts';
+import type { Arrival, Origin, Outcome } from '../../domain/intake.ts';
+import { type Seconds, toIso } from '../../domain/time.ts';
+import type { Cursors, Head, InputOffset, OutboxRecord } from '../../mapstore/store.ts';
+import type { Commands } from './commands.ts';
+import { type Input, isCommand } from './input.ts';
+
+/** As base64 this leaves a dead letter below a broker's default limit of 1 MB. */
+const MAX_ORIGINAL_BYTES = 600_000;
+
+/** Each step that the engine took. Taking them again gives the same changes. */
+type Step =
+  | { readonly tick: Seconds }
+  | { readonly sweep: Seconds }
+  | { readonly wall: Seconds; readonly arrivals: readonly Arrival[] };
+
+/** One batch in the making: it drives the engine, and collects all that must be stored and published. */
+export class Draft {
+  readonly changes: Change[] = [];
+  readonly deadLetters: DeadLetter[] = [];
+  readonly journal: Step[] = [];
+  readonly outcomes: Outcome[] = [];
+  readonly commands = new Map<string, CommandOutcome>();
+  readonly wall: Seconds;
+  readonly #offsets = new Map<string, InputOffset>();
+  readonly #engine: Engine;
+  readonly #commands: Commands;
+  readonly #head: Head;
+
+  constructor(engine: Engine, commands: Commands, head: Head, wall: Seconds) {
+    this.#engine = engine;
+    this.#commands = commands;
+    this.#head = head;
+    this.wall = wall;
+  }
+
+  get offsets(): InputOffset[] {
+    return [...this.#offsets.values()];
+  }
+
+  get written(): Cursors {
+    const { written } = this.#head;
+    return {
+      conflicts: written.conflicts + this.changes.length,
+      'dead-letters': written['dead-letters'] + this.deadLetters.length,
+    };
+  }
+
+  outbox(): Record<keyof Cursors, OutboxRecord[]> {
+    return {
+      conflicts: this.changes.map((each) => ({
+        seq: each.seq,
+        key: each.conflict.id,
+        value: JSON.stringify(each),
+      })),
+      'dead-letters': this.deadLetters.map((each) => ({
+        seq: each.seq,
+        key: null,
+        value: JSON.stringify(each),
+      })),
+    };
+  }
+
+  rebuild(): void {
+    this.#collect(this.#engine.rebuild());
+  }
+
+  tick(now: Seconds): void {
+    const result = this.#engine.tick(now);
+    this.journal.push({ tick: now });
+    this.#collect(result);
+  }
+
+  sweep(): void {
+    this.journal.push({ sweep: this.wall });
+    this.#collect(this.#engine.sweep(this.wall));
+  }
+
+  /**
+   * Applies the input at `first`, and gives the index of the next. Plan records in a row are applied as
+   * one, so that a trip and the duty after it raise no alarm in between.
+   */
+  take(inputs: readonly Input[], first: number): number {
+    let end = first + 1;
+    if (isPlanRecord(inputs[first])) while (end < inputs.length && isPlanRecord(inputs[end])) end++;
+    const group = inputs.slice(first, end);
+    const arrivals: Arrival[] = [];
+    for (const { origin, events, offset } of group) {
+      if (offset) this.#offsets.set(`${offset.topic}/${offset.partition}`, offset);
+      if (isCommand(origin)) this.#commands.begin(origin, events.length);
+      for (const event of events) arrivals.push({ event, origin });
+    }
+
+    const { origin, refusal, original } = inputs[first];
+    if (refusal === undefined) {
+      this.journal.push({ wall: this.wall, arrivals });
+      this.#collect(this.#engine.submit(arrivals, this.wall), group);
+    } else if (arrivals.length > 0) this.#collect(this.#engine.reject(arrivals, refusal), group);
+    else {
+      this.#engine.countRejected(1);
+      this.#deadLetter(origin, refusal, original);
+    }
+    return end;
+  }
+
+  #collect(result: Result, inputs: readonly Input[] = []): void {
+    const { stream, written } = this.#head;
+    for (const change of result.changes) {
+      this.changes.push({ stream, seq: written.conflicts + this.changes.length + 1, ...change });
+    }
+    for (const outcome of result.outcomes) {
+      this.outcomes.push(outcome);
+      if (outcome.status !== 'rejected') continue;
+      const { event, origin = {} } = outcome.arrival;
+      const alone = inputs.find((input) => input.origin === origin && input.events.length === 1);
+      const rewritten = { bytes: Buffer.from(JSON.stringify(event)), contentType: 'application/json' };
+      this.#deadLetter(origin, outcome.reason ?? '', alone?.original ?? rewritten);
+    }
+    for (const outcome of this.#commands.follow(result)) this.commands.set(outcome.command, outcome);
+  }
+
+  #deadLetter(origin: Origin, reason: string, original: Input['original']): void {
+    const { bytes = new Uint8Array(), contentType = 'text/plain' } = original ?? {};
+    this.deadLetters.push({
+      stream: this.#head.stream,
+      seq: this.written['dead-letters'] + 1,
+      at: toIso(this.wall),
+      origin,
+      reason,
+      contentType,
+      original: Buffer.from(bytes.subarray(0, MAX_ORIGINAL_BYTES)).toString('base64'),
+      ...(bytes.length > MAX_ORIGINAL_BYTES && { truncated: true }),
+    });
+  }
+}
+
+function isPlanRecord({ offset, refusal, events }: Input): boolean {
+  return offset !== undefined && refusal === undefined && events.every(isPlanEvent);
+}

@@ -1,0 +1,23 @@
+import type { Event } from '../../domain/events/schemas.ts';
+import type { Origin } from '../../domain/intake.ts';
+import type { InputOffset } from '../../mapstore/store.ts';
+
+/** Events that apply together: a Kafka record, a command, a snapshot of a feed or a part of a plan. */
+export interface Input {
+  readonly origin: Origin;
+  readonly events: readonly Event[];
+  /** Why it cannot be applied at all. It then becomes one dead letter. */
+  readonly refusal?: string;
+  /** The bytes as they came, for a dead letter. */
+  readonly original?: { readonly bytes: Uint8Array; readonly contentType: string };
+  readonly offset?: InputOffset;
+  /** From `performance.now()`. */
+  readonly receivedMilliseconds: number;
+}
+
+/** The origin of a command's events. */
+export type CommandOrigin = { readonly command: string; readonly client?: string };
+
+export function isCommand(origin: Origin | undefined): origin is CommandOrigin {
+  return origin?.command !== undefined;
+}

@@ -1,0 +1,122 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { kindsOf, RULES } from '../domain/rules/index.ts';
+import { healthOf, type Surroundings } from './health.ts';
+import type { Commit, Loop } from './loop/loop.ts';
+
+const LATENCIES = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60];
+
+/** While Kafka is down, only this many batches are followed to their publication. */
+const MAX_UNPUBLISHED = 10_000;
+
+type Reading = readonly [labels: Record<string, string>, value: number];
+
+export class Metrics {
+  readonly registry = new Registry();
+  readonly #events = this.#counter('events_total', 'Events, by what became of them', ['type', 'status']);
+  readonly #commits = this.#counter('commits_total', 'Batches that the store took or failed to', ['result']);
+  readonly #changes = this.#counter('changes_total', 'Changes to conflicts', ['change']);
+  readonly #deadLetters = this.#counter('dead_letters_total', 'Inputs that were rejected', []);
+  readonly #commitSeconds = this.#histogram('commit_seconds', 'The time to apply and store a batch', []);
+  readonly #publication = this.#histogram(
+    'event_to_publication_seconds',
+    "From the receipt of a batch's first event to the publication of its changes",
+    ['sink'],
+  );
+  readonly #unpublished: { readonly seq: number; readonly received: number }[] = [];
+
+  constructor(loop: Loop, around: Surroundings) {
+    const { engine } = loop;
+    const plain = (value: number | undefined): Reading[] => (value === undefined ? [] : [[{}, value]]);
+    collectDefaultMetrics({ register: this.registry });
+    this.#commits.inc({ result: 'failed' }, 0);
+    loop.on('setback', () => this.#commits.inc({ result: 'failed' }));
+    loop.on('commit', (commit) => this.#count(commit, around.kafka !== undefined));
+
+    this.#gauge('ready', 'Whether the service is ready', [], () =>
+      plain(Number(healthOf(loop, around).ready)),
+    );
+    this.#gauge('open_conflicts', 'Open conflicts', ['kind'], () =>
+      kindsOf(RULES).map((kind) => [{ kind }, engine.conflicts.open.hash('kind').keys(kind).size]),
+    );
+    this.#gauge('waiting_events', 'Events that wait for a trip, a duty or a plan', [], () =>
+      plain(engine.intake.waiting.size),
+    );
+    this.#gauge('input_lag_records', 'Kafka records not yet stored; NaN while unknown', [], () =>
+      plain(healthOf(loop, around).lag ?? Number.NaN),
+    );
+    this.#gauge('input_lost_records', 'Kafka records that retention removed before they were read', [], () =>
+      plain(around.kafka?.source.status().lost),
+    );
+    this.#gauge('outbox_lag_records', 'Changes not yet published to Kafka', [], () =>
+      plain(around.kafka && loop.head.written.conflicts - loop.head.published.conflicts),
+    );
+    this.#gauge(
+      'feed_age_seconds',
+      "The age of each feed's newest data; +Inf until there is some",
+      ['feed'],
+      () => healthOf(loop, around).feeds.map(({ name, age }) => [{ feed: name }, age ?? Infinity]),
+    );
+  }
+
+  /** Kafka has every change up to this one. */
+  published(seq: number): void {
+    while (this.#unpublished.length > 0 && this.#unpublished[0].seq <= seq) {
+      this.#observe('kafka', this.#unpublished[0].received);
+      this.#unpublished.shift();
+    }
+  }
+
+  #count({ draft, batch, inputs, seconds }: Commit, toKafka: boolean): void {
+    this.#commits.inc({ result: 'stored' });
+    this.#commitSeconds.observe(seconds);
+    this.#deadLetters.inc(draft.deadLetters.length);
+    for (const { change } of draft.changes) this.#changes.inc({ change });
+
+    const counts = new Map<string, Record<string, number>>();
+    for (const { arrival, status } of draft.outcomes) {
+      const byStatus = counts.get(arrival.event.type) ?? {};
+      byStatus[status] = (byStatus[status] ?? 0) + 1;
+      counts.set(arrival.event.type, byStatus);
+    }
+    for (const [type, byStatus] of counts) {
+      for (const [status, count] of Object.entries(byStatus)) this.#events.inc({ type, status }, count);
+    }
+
+    if (draft.changes.length === 0 || inputs.length === 0) return;
+    const received = inputs[0].receivedMilliseconds;
+    this.#observe('websocket', received);
+    if (toKafka && this.#unpublished.length < MAX_UNPUBLISHED) {
+      this.#unpublished.push({ seq: batch.head.written.conflicts, received });
+    }
+  }
+
+  #observe(sink: string, received: number): void {
+    this.#publication.observe({ sink }, (performance.now() - received) / 1000);
+  }
+
+  #counter(name: string, help: string, labelNames: string[]): Counter {
+    return new Counter({ name: `omloop_${name}`, help, labelNames, registers: [this.registry] });
+  }
+
+  #histogram(name: string, help: string, labelNames: string[]): Histogram {
+    return new Histogram({
+      name: `omloop_${name}`,
+      help,
+      labelNames,
+      buckets: LATENCIES,
+      registers: [this.registry],
+    });
+  }
+
+  #gauge(name: string, help: string, labelNames: string[], read: () => readonly Reading[]): void {
+    new Gauge({
+      name: `omloop_${name}`,
+      help,
+      labelNames,
+      registers: [this.registry],
+      collect() {
+        for (const [labels, value] of read()) this.set(labels, value);
+      },
+    });
+  }
+}

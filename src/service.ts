@@ -1,0 +1,127 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import type { Logger } from 'pino';
+import type { Health } from '../domain/api.ts';
+import { Engine } from '../domain/engine.ts';
+import { Refusal } from '../domain/refusal.ts';
+import { openStore } from '../mapstore/open.ts';
+import type { Store } from '../mapstore/store.ts';
+import type { GtfsPlan } from '../pipelines/gtfs/plan.ts';
+import { type Config, engineSettings } from './config.ts';
+import { PlanDays } from './feeds/plan-days.ts';
+import { healthOf, type Surroundings } from './health.ts';
+import { keepHouse, logLoop } from './housekeeping.ts';
+import { apiRoutes } from './http/api.ts';
+import { createApp } from './http/app.ts';
+import { ChangeStream, RESUMABLE_CHANGES } from './http/stream.ts';
+import { Loop } from './loop/loop.ts';
+import { Metrics } from './metrics.ts';
+
+export interface Service {
+  readonly url: string;
+  readonly loop: Loop;
+  readonly around: Surroundings;
+  /** Stops taking input, stores and publishes what it has, and lets go of everything. */
+  stop(): Promise<void>;
+}
+
+/** Resumes from the store, listens, and starts the feeds. */
+export async function startService(config: Config, log: Logger): Promise<Service> {
+  const plan = await openPlan(config);
+  const store = await openStore(config.store ?? `sqlite:${join(config.data, 'omloop.db')}`);
+  try {
+    return await serve(config, plan, store, log);
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+async function openPlan({ plan, routeTypes, date }: Config): Promise<GtfsPlan | undefined> {
+  if (plan === undefined && date !== undefined)
+    throw new Refusal('--date picks a day of a plan, so it needs --plan');
+  return plan === undefined
+    ? undefined
+    : (await import('../pipelines/gtfs/plan.ts')).openGtfs(plan, { routeTypes });
+}
+
+async function serve(
+  config: Config,
+  plan: GtfsPlan | undefined,
+  store: Store,
+  log: Logger,
+): Promise<Service> {
+  const around: Surroundings = { feeds: [], simulated: false, stopping: false };
+  const engine = new Engine(engineSettings(config, plan?.timeZone));
+  const loop = new Loop(engine, store, await store.takeOver(), {
+    wall: () => Date.now() / 1000,
+    lagging: () => config.kafka.length > 0 && (around.kafka?.lagging() ?? true),
+  });
+  await loop.resume();
+  logLoop(loop, log);
+
+  const resumable = Math.max(0, loop.head.written.conflicts - RESUMABLE_CHANGES);
+  const recent = await store.outbox('conflicts', resumable, RESUMABLE_CHANGES);
+  const offsets = await store.offsets();
+  const [kafka, realtime] = await Promise.all([
+    config.kafka.length > 0 ? import('./feeds/kafka.ts') : undefined,
+    config.realtime.length > 0 ? import('./feeds/realtime.ts') : undefined,
+  ]);
+
+  const metrics = new Metrics(loop, around);
+  const health = (): Health => healthOf(loop, around);
+  const server = createServer(createApp(apiRoutes(loop, store, health), health, metrics.registry, log));
+  const url = await listen(server, config);
+  const stream = new ChangeStream(loop, recent);
+  server.on('upgrade', (request, socket, head) => stream.upgrade(request, socket, head));
+
+  const days = plan && new PlanDays(plan, config.date, loop, log);
+  if (days) around.feeds.push(days);
+  if (realtime)
+    around.feeds.push(
+      ...config.realtime.map((feed) => new realtime.RealtimeFeed(feed, config, loop, days, log)),
+    );
+  if (kafka) {
+    around.kafka = new kafka.KafkaFeed({
+      config,
+      loop,
+      store,
+      offsets,
+      log,
+      onPublished: (seq) => metrics.published(seq),
+    });
+    around.feeds.push(around.kafka);
+  }
+  const stopKeeping = keepHouse(loop, store, config, log);
+
+  return {
+    url,
+    loop,
+    around,
+    async stop() {
+      around.stopping = true;
+      stopKeeping();
+      await Promise.all(around.feeds.map((feed) => feed.stop()));
+      await loop.stop();
+      await around.kafka?.sink.stop();
+      await loop.storeCursors();
+      stream.close();
+      server.close();
+      setTimeout(() => server.closeAllConnections(), 500).unref();
+      await once(server, 'close');
+      await store.close();
+    },
+  };
+}
+
+async function listen(server: Server, { host, port }: Config): Promise<string> {
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new Refusal(code === 'EADDRINUSE' ? `port ${port} is in use; choose another with --port` : message);
+  }
+  return `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+}
