@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { BlockList, isIPv6 } from 'node:net';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { date } from '../domain/events/values.ts';
 import { Refusal } from '../domain/refusal.ts';
@@ -29,7 +30,9 @@ const choice = <const Name extends string>(...names: Name[]) =>
   z.preprocess((value) => String(value).toLowerCase(), z.enum(names, `must be one of ${names.join(', ')}`));
 const number = (least: number, most: number) => {
   const range = `must be a number from ${least} to ${most}`;
-  return z.coerce.number(range).min(least, range).max(most, range);
+  // Coercing anything else would make 0 of an empty value, and 1 of `true`.
+  const written = z.union([z.number(), z.string().regex(/\S/, range)], range);
+  return written.pipe(z.coerce.number<string | number>(range).min(least, range).max(most, range));
 };
 const list = <Item extends z.ZodType>(item: Item, separator: RegExp) =>
   z.preprocess(
@@ -52,7 +55,7 @@ const schema = z.strictObject({
   host: text
     .refine(isLoopback, 'must be a loopback address, since the service has no sign-in')
     .default('127.0.0.1'),
-  port: number(0, 65_535).int('must be a whole number').default(8080),
+  port: number(0, 65_535).refine(Number.isInteger, 'must be a whole number').default(8080),
   logLevel: choice('debug', 'info', 'warn', 'error', 'silent').default('info'),
   store: text.optional(),
   clock: choice('events', 'wall').default('wall'),
@@ -114,7 +117,7 @@ async function readConfigFile(path: string): Promise<Record<string, unknown>> {
   const { parse } = await import('yaml');
   let file: unknown;
   try {
-    file = parse(await readFile(path, 'utf8')) ?? {};
+    file = parse(legacyHookDecode(await readFile(path))) ?? {};
   } catch (error) {
     // The lines after the first quote the file.
     throw new Refusal(`${path}: ${(error as Error).message.split('\n')[0]}`);
