@@ -1,9 +1,11 @@
 import { defineConfig } from 'vitest/config';
+import { noSkips } from './test/no-skips.ts';
 
 export default defineConfig({
   test: {
     // Import CommonJS packages as Node does.
     deps: { interopDefault: false },
+    ...(process.env.CI && { reporters: ['default', noSkips] }),
     projects: [
       {
         extends: true,
@@ -19,7 +21,7 @@ export default defineConfig({
         test: {
           name: 'system',
           include: ['test/system/**/*.test.ts'],
-          globalSetup: ['test/servers/setup.ts'],
+          globalSetup: ['test/system/build.ts', 'test/servers/setup.ts'],
           fileParallelism: false,
           testTimeout: 120_000,
           hookTimeout: 120_000,

@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Installs what the tests need and is missing, then lints, checks types, builds, and runs every test.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+say() { printf '\n== %s\n' "$*"; }
+has() { command -v "$1" >/dev/null; }
+has_java() { [[ $(java -version 2>&1) =~ version\ \"([0-9]+) ]] && ((BASH_REMATCH[1] >= 17)); }
+has_chromium() { [[ -n ${OMLOOP_TEST_CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome; }
+has_compiler() { has c++ && has make && has python3; }
+
+# Each entry is a Debian package, and what it is for.
+find_missing() {
+  missing=()
+  has_java || missing+=('openjdk-17-jdk-headless: a JDK, 17 or later, to run Kafka')
+  has mvn || missing+=("maven: to fetch Kafka's jars")
+  has_chromium || missing+=('chromium: to test the page (or name a browser in OMLOOP_TEST_CHROMIUM)')
+  has git || missing+=('git: to test an install from a git URL')
+  has_compiler || missing+=('g++ make python3: to compile SQLite')
+}
+
+install_missing() {
+  say 'Installing with apt-get:'
+  printf '  %s\n' "${missing[@]}"
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq) packages="${missing[*]%%:*}"
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  "${apt[@]}" update
+  # Releases that have dropped 17 have a later JDK as their default.
+  [[ $(apt-cache search --names-only '^openjdk-17-jdk-headless$') ]] || packages=${packages/openjdk-17/default}
+  # shellcheck disable=SC2086
+  "${apt[@]}" install --yes --no-install-recommends $packages
+}
+
+find_missing
+if ((${#missing[@]} > 0)) && has apt-get && { ((EUID == 0)) || has sudo; }; then
+  install_missing
+  find_missing
+fi
+if ((${#missing[@]} > 0)); then
+  say 'Install these, and run this again:' >&2
+  printf '  %s\n' "${missing[@]}" >&2
+  exit 1
+fi
+
+# SQLite is optional to npm, which leaves it out in silence when it cannot be compiled.
+open_store="import('./mapstore/open.ts').then(({ openStore }) => openStore('sqlite:.cache/probe.db'))"
+if ! { npm ls && node --import tsx --eval "$open_store"; } >/dev/null 2>&1; then
+  say 'Installing the npm packages with npm ci (on Node 20, SQLite may take a minute to compile)'
+  npm ci --include=dev
+fi
+
+for script in lint typecheck build; do
+  say "npm run $script"
+  npm run --silent "$script"
+done
+
+say "Running every test. They fetch Kafka into .cache, and Node 24 and npm 12 into a temporary folder."
+npx vitest run

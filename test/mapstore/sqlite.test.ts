@@ -1,0 +1,51 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openStore } from '../../mapstore/open.ts';
+import { SqliteDatabase } from '../../mapstore/sqlite.ts';
+import { scratchFile, scratchFolder } from '../scratch.ts';
+import { storeContract } from './contract.ts';
+
+const freshPath = () => join(scratchFolder(), 'new folder', 'omloop.db');
+
+storeContract({
+  freshUrl: () => `sqlite:${freshPath()}`,
+  connect: (url) => new SqliteDatabase(url.slice('sqlite:'.length)),
+});
+
+test('every commit is synced in full, also in a file that is in WAL mode already', async () => {
+  const path = freshPath();
+  await (await openStore(`sqlite:${path}`)).close();
+  const database = new SqliteDatabase(path);
+  const FULL = 2;
+
+  expect(await database.read('SELECT * FROM pragma_journal_mode, pragma_synchronous')).toEqual([
+    ['wal', FULL],
+  ]);
+  await database.close();
+});
+
+test('a store that is open is refused until it is closed', async () => {
+  const url = `sqlite:${freshPath()}`;
+  const first = await openStore(url);
+
+  await expect(openStore(url)).rejects.toThrow('in use by another Omloop service');
+
+  await first.close();
+  await (await openStore(url)).close();
+});
+
+test('a file that is no database is named, and left as it is', async () => {
+  const text = 'These are my notes, and not a database.\n'.repeat(100);
+  const path = scratchFile('notes.txt', text);
+
+  await expect(openStore(`sqlite:${path}`)).rejects.toThrow(`cannot open ${path}: file is not a database`);
+
+  expect(readFileSync(path, 'utf8')).toBe(text);
+});
+
+test('an unknown kind of store is refused without repeating its password', async () => {
+  await expect(openStore('mysql://omloop:secret@127.0.0.1/omloop')).rejects.toThrow(
+    /^the store must be given as sqlite:PATH$/,
+  );
+});
