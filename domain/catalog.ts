@@ -70,7 +70,6 @@ function showTrip(engine: Engine, trip: Trip, key: string): object {
   const planned = plannedTimes(trip);
   const forecast = engine.railway.forecasts.get(key)?.times ?? planned;
   const formations = engine.railway.runs.get(key)?.formations ?? [];
-  const changes = engine.railway.facts.alterations.get(key)?.platforms;
   const iso = (time: Seconds): string => engine.iso(time, trip.offset);
   const end = arrivalAt(stations.length - 1);
   return {
@@ -92,7 +91,7 @@ function showTrip(engine: Engine, trip: Trip, key: string): object {
       departure: iso(planned[departureFrom(call)]),
       arrivalDelay: forecast[arrivalAt(call)] - planned[arrivalAt(call)],
       departureDelay: forecast[departureFrom(call)] - planned[departureFrom(call)],
-      platform: changes?.findLast((change) => change.call === call)?.platform ?? trip.platforms?.[call],
+      platform: engine.timetable.changedPlatform(trip, call) ?? trip.platforms?.[call],
       pass: trip.passes?.includes(call) || undefined,
       cancelled: (call < formations.length && !formations[call]) || undefined,
     })),

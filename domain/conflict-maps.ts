@@ -18,6 +18,8 @@ export interface ClosedConflict {
 
 /** Present for each subject in which a rule found anything, even if its time has passed. */
 export interface Verdict {
+  /** The rules that found something, or threw. */
+  readonly kinds: readonly string[];
   /** When time will next change its conflicts. */
   readonly reviewAt: Seconds | undefined;
   /** The rotations whose actuals can change its conflicts. */

@@ -6,7 +6,7 @@ import { sameData } from './facts/subjects.ts';
 import { awaitsActual } from './overdue.ts';
 import type { Railway } from './railway.ts';
 import type { Rules } from './rules/index.ts';
-import type { Finding, TripRule } from './rules/rule.ts';
+import type { Finding } from './rules/rule.ts';
 import { Words } from './rules/words.ts';
 import { type Seconds, zoneOffsets } from './time.ts';
 
@@ -31,7 +31,6 @@ export class Detector {
   readonly #railway: Railway;
   readonly #maps: ConflictMaps;
   readonly #rules: Rules;
-  readonly #timedRules: readonly TripRule[];
   readonly #zone: ((time: Seconds) => Seconds) | undefined;
 
   constructor(railway: Railway, maps: ConflictMaps, rules: Rules) {
@@ -39,7 +38,6 @@ export class Detector {
     this.#railway = railway;
     this.#maps = maps;
     this.#rules = rules;
-    this.#timedRules = rules.trips.filter((rule) => rule.timed);
     this.#zone = timeZone === undefined ? undefined : zoneOffsets(timeZone);
   }
 
@@ -85,10 +83,11 @@ export class Detector {
     const railway = this.#railway;
     const run = railway.runs.get(key);
     const forecast = railway.forecasts.get(key);
-    const thorough = runChanged || this.#maps.verdicts.get(key) !== undefined;
+    const verdict = this.#maps.verdicts.get(key);
     const examined: Examined = { findings: [], failures: [] };
     if (run && forecast) {
-      for (const rule of thorough ? this.#rules.trips : this.#timedRules) {
+      for (const rule of this.#rules.trips) {
+        if (!(runChanged || rule.timed || verdict?.kinds.includes(rule.kind))) continue;
         examine(examined, rule.kind, pass, () => rule.check(run, forecast, railway));
       }
     }
@@ -96,7 +95,7 @@ export class Detector {
       const lacks = run && this.#rules.trips.map((rule) => [rule.kind, rule.lacks?.(run, railway)]);
       this.#maps.lacks.set(key, lacks && JSON.stringify(lacks.filter(([, lack]) => lack)));
     }
-    if (!thorough && examined.findings.length + examined.failures.length === 0) return;
+    if (!runChanged && !verdict && examined.findings.length + examined.failures.length === 0) return;
     this.#judge(key, examined, pass, run?.trip.offset ?? 0, run?.trip.date);
   }
 
@@ -135,8 +134,13 @@ export class Detector {
       } else reviewAt = Math.min(reviewAt ?? Infinity, finding.endsAt);
       holding.set(id, conflictOf(id, kind, finding, past, words, date, unit));
     }
-    const suspect = findings.length + failures.length > 0;
-    verdicts.set(subject, suspect ? { reviewAt, watches: [...watches], failures } : undefined);
+    const kinds = [
+      ...new Set([...findings.map(({ kind }) => kind), ...failures.map((each) => each.split('\n')[0])]),
+    ];
+    verdicts.set(
+      subject,
+      kinds.length > 0 ? { kinds, reviewAt, watches: [...watches], failures } : undefined,
+    );
 
     // A rule that threw says nothing of its conflicts, so they stay.
     const ended = ({ conflict }: OpenConflict): boolean =>

@@ -8,6 +8,7 @@ import { compareText } from './derived/rotations.ts';
 import { Detector } from './detector.ts';
 import type { Event } from './events/schemas.ts';
 import { dropFactsBefore, dropWhere } from './expiry.ts';
+import { platformChange } from './facts/alterations.ts';
 import { datedKey } from './facts/calls.ts';
 import { type Arrival, conclude, Intake, type Outcome, type Round, type Tally } from './intake.ts';
 import { declareRailway, type Railway } from './railway.ts';
@@ -65,6 +66,7 @@ export class Engine {
         [...facts.trips.hash('date').items()].flatMap(
           (date) => facts.trips.get(datedKey(String(date), trip)) ?? [],
         ),
+      changedPlatform: ({ date, trip }, call) => platformChange(facts, datedKey(date, trip), call)?.platform,
       updatedBy: (source) => facts.trips.values(facts.progress.hash('listedBy').keys(source)),
     };
   }

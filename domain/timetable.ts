@@ -13,6 +13,8 @@ export interface PlannedTrip {
 export interface Timetable {
   /** The trip on every service day on which it is known. */
   instances(trip: string): readonly PlannedTrip[];
+  /** The platform to which a call has been moved, if it has. */
+  changedPlatform(trip: PlannedTrip, call: number): string | undefined;
   /** The trips that were in a source's latest `trip.updated` events, and have not left its feed. */
   updatedBy(source: string): readonly PlannedTrip[];
 }

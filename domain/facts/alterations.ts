@@ -4,7 +4,7 @@ import { findCall, requireCall, requireRange, visitOf } from './calls.ts';
 import { record, sourced } from './history.ts';
 import type { Facts } from './maps.ts';
 import type { Applied } from './subjects.ts';
-import type { Alterations, Cancellation, Sourced, Trip } from './types.ts';
+import type { Alterations, Cancellation, PlatformChange, Sourced, Trip } from './types.ts';
 
 export const NO_ALTERATIONS: Alterations = { cancellations: [], platforms: [] };
 
@@ -64,6 +64,10 @@ export function changePlatform(
   );
   facts.alterations.set(key, { ...old, platforms });
   return platforms.findLast((other) => other.call === call) === fact;
+}
+
+export function platformChange(facts: Facts, key: string, call: number): PlatformChange | undefined {
+  return facts.alterations.get(key)?.platforms.findLast((change) => change.call === call);
 }
 
 /** For each hop, the newest cancellation in force. Empty where nothing was ever cancelled. */

@@ -38,9 +38,13 @@ export function updateTrip(facts: Facts, event: Update, trip: Trip, key: string,
 
   const alterations = facts.alterations.get(key) ?? NO_ALTERATIONS;
   const hasBegun = ({ from = 0 }: Cancellation): boolean => trip.times[departureFrom(from)] <= at;
+  // Feeds drop the stops that are behind a train, and with them the skipped ones before its short start.
+  const isLeftBehind = ({ to = Infinity }: Cancellation): boolean =>
+    trip.times[arrivalAt(to)] <= at &&
+    [...predicted, ...happened].every(({ moment }) => moment >= arrivalAt(to));
   const stated = (event.cancelled ?? []).map((range) => cancellation(trip, range, origin));
   const kept = alterations.cancellations.filter(
-    (fact) => fact.source !== source || fact.at > at || (!listed && hasBegun(fact)),
+    (fact) => fact.source !== source || fact.at > at || (listed ? isLeftBehind(fact) : hasBegun(fact)),
   );
   const cancellations = stated.reduce(withCancellation, kept);
   const unstamped = (list: readonly Cancellation[]): unknown => list.map((fact) => ({ ...fact, at: 0 }));

@@ -41,5 +41,5 @@ export function eachLink(
 }
 
 export function lacksCirculation(run: Run): string | undefined {
-  return run.pieces.some((piece) => piece.standIn) ? 'no block or duty in the plan' : undefined;
+  return run.pieces.some((piece) => piece.standIn) ? 'no block that says what their unit does next' : undefined;
 }

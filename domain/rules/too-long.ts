@@ -1,4 +1,5 @@
 import type { Formation, Run } from '../derived/types.ts';
+import { platformChange } from '../facts/alterations.ts';
 import { departureFrom } from '../facts/calls.ts';
 import type { Railway } from '../railway.ts';
 import { formationCause } from './hops.ts';
@@ -60,7 +61,7 @@ function lengths(formation: Formation | undefined): number[] {
 }
 
 function platformAt({ key, trip }: Run, call: number, { facts }: Railway) {
-  const change = facts.alterations.get(key)?.platforms.findLast((fact) => fact.call === call);
+  const change = platformChange(facts, key, call);
   const platform = change?.platform ?? trip.platforms?.[call];
   const known = facts.stations
     .get(trip.stations[call])

@@ -123,7 +123,8 @@ class Snapshot {
       const platform = stops?.get(
         update?.stopTimeProperties?.assignedStopId || update?.stopId || '',
       )?.platform;
-      if (platform === undefined || platform === calls?.[call].platform) return [];
+      const current = this.#context.timetable.changedPlatform(planned, call) ?? calls?.[call].platform;
+      if (platform === undefined || platform === current) return [];
       return [{ type: 'trip.replatformed', ...this.#about(planned), call, platform }];
     });
   }

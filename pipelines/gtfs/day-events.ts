@@ -1,12 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Event, EventOf } from '../../domain/events/schemas.ts';
 import { type Seconds, toIso, zoneOffsets } from '../../domain/time.ts';
-import type { Circulation } from './duties.ts';
+import type { Circulation, Duty } from './duties.ts';
 import type { Station } from './stops.ts';
 import type { Call, Trip } from './trips.ts';
 
 /** A plan counts as known before everything else. */
 const STAMP = { at: '1970-01-01T00:00:00Z', source: 'gtfs' };
+/** With fewer turns than this, a feed's blocks only name its through trains, and are no day's work. */
+const LEAST_TURNS_PER_TRIP = 0.1;
 const TRIPS_BETWEEN_PAUSES = 1000;
 
 export interface ServiceDay {
@@ -42,8 +44,13 @@ export async function dayEvents(
     });
     if (events.length % TRIPS_BETWEEN_PAUSES === 0) await setImmediate();
   }
-  for (const { id, block, legs } of duties) {
-    const standIn = block === undefined && legs.length === 1;
+  const through = new Set([...continues.keys()].map((trip) => trip.id));
+  const turns = ({ legs }: Duty): number => legs.slice(1).filter((leg) => !through.has(leg.trip)).length;
+  const circulates =
+    duties.reduce((sum, duty) => sum + turns(duty), 0) >= LEAST_TURNS_PER_TRIP * trips.length;
+  for (const duty of duties) {
+    const { id, block, legs } = duty;
+    const standIn = turns(duty) === 0 && (block === undefined || !circulates);
     events.push({ type: 'duty.set', ...STAMP, duty: id, date, standIn: standIn || undefined, legs });
   }
   return events;

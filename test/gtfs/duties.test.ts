@@ -8,9 +8,20 @@ function linked(trips: string[], ...links: string[]) {
 }
 
 test("a trip without a block has a stand-in duty, whose id is never a block's", async () => {
-  const day = await readDay(feedFiles(['T1: A 08:00, C 08:20', 'T2 block=trip:T1: A 09:00, C 09:20']));
-  expect(day.duties).toEqual({ 'trip:T1~2': 'T1', 'trip:T1': 'T2' });
+  const day = await readDay(
+    feedFiles([
+      'T1: A 08:00, C 08:20',
+      'T2 block=trip:T1: A 09:00, C 09:20',
+      'T3 block=trip:T1: C 09:30, A 09:50',
+    ]),
+  );
+  expect(day.duties).toEqual({ 'trip:T1~2': 'T1', 'trip:T1': 'T2 T3' });
   expect(day.all('duty.set').map((duty) => duty.standIn)).toEqual([true, undefined]);
+});
+
+test('blocks that only name through trains are no circulation', async () => {
+  const day = await readDay(feedFiles(['T1 block=1: A 08:00, B 08:10', 'T2 block=1: B 08:10, C 08:20']));
+  expect(day.all('duty.set').map((duty) => duty.standIn)).toEqual([true]);
 });
 
 test.each([

@@ -41,6 +41,7 @@ async function read(entities: object[], { header = {}, earlier = [] as string[],
     keys: new Map(withKeys ? days.map((day, index) => [[MONDAY, TUESDAY][index], day.keys]) : []),
     timetable: {
       instances: (id) => planned.filter(({ trip }) => trip === id),
+      changedPlatform: () => undefined,
       updatedBy: () => planned.filter(({ trip, date }) => date === MONDAY && earlier.includes(trip)),
     },
   });

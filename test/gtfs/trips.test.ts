@@ -24,7 +24,7 @@ test('a day is its stations, then its trips, then its duties', async () => {
         { station: 'B', arrival: at('08:10'), departure: at('08:12'), platform: '2' },
       ],
     },
-    { type: 'duty.set', ...stamp, duty: '7', date: MONDAY, legs: [{ trip: 'T1' }] },
+    { type: 'duty.set', ...stamp, duty: '7', date: MONDAY, standIn: true, legs: [{ trip: 'T1' }] },
   ]);
 });
 
