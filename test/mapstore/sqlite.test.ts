@@ -49,3 +49,11 @@ test('an unknown kind of store is refused without repeating its password', async
     /^the store must be given as sqlite:PATH$/,
   );
 });
+
+// Without this, `npm ci` before npm 12 runs node-gyp, and silently drops the driver where there is no compiler.
+test('the lock file says that the driver which ships its binary needs no build', () => {
+  const { packages } = JSON.parse(readFileSync(new URL('../../package-lock.json', import.meta.url), 'utf8'));
+  const advice = 'npm drops "gypfile": false from this entry when it rewrites package-lock.json: put it back';
+
+  expect(packages['node_modules/better-sqlite3'], advice).toMatchObject({ gypfile: false });
+});
