@@ -1,0 +1,164 @@
+import { deepStrictEqual } from 'node:assert';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Engine } from '../../domain/engine.ts';
+import { parseEvent } from '../../domain/events/parse.ts';
+import { eventSchemas } from '../../domain/events/schemas.ts';
+import { kindsOf, RULES } from '../../domain/rules/index.ts';
+import { HOUR } from '../../domain/time.ts';
+import { admittedBy, outline, referenceOutline } from './outline.ts';
+import { Tie } from './reference/paths.ts';
+import { restarted } from './restarted.ts';
+import { stories } from './stories.ts';
+
+const numRuns = Number(process.env.OMLOOP_RUNS ?? 16);
+const seed = Number(process.env.OMLOOP_SEED ?? 1);
+const NO_TIME_LIMIT = 0;
+
+/** Drops the first day during the second, so that stories reach expiry. */
+const SHORT_MEMORY = { retentionSeconds: 6 * HOUR };
+
+const holds = (...property) => fc.assert(fc.property(stories, ...property), { numRuns, seed });
+
+function play(engine, step) {
+  const result = step.tick ? engine.tick(step.tick) : engine.apply([parseEvent(step)]);
+  // The engine turns its own errors into rejections. A refusal starts with the type of its event.
+  for (const { status, reason, arrival } of result.outcomes) {
+    if (status === 'rejected' && !reason.startsWith(`${arrival.event.type}: `)) throw new Error(reason);
+  }
+  return result;
+}
+
+function played(steps) {
+  const engine = new Engine();
+  for (const step of steps) play(engine, step);
+  return engine;
+}
+
+test(
+  'after every event, the report equals that of an engine rebuilt from the stored facts',
+  () => {
+    holds((steps) => {
+      const engine = new Engine(SHORT_MEMORY);
+      for (const step of steps) {
+        play(engine, step);
+        engine.sweep(engine.now);
+        deepStrictEqual(engine.report(), restarted(engine, { except: 'conflicts' }).engine.report());
+      }
+      expect(restarted(engine).changes).toEqual([]);
+    });
+  },
+  NO_TIME_LIMIT,
+);
+
+test(
+  'after every event, the conflicts equal those of the reference',
+  () => {
+    const compared = { kinds: new Set(), types: new Set(), overdue: 0, steps: 0, ties: 0 };
+    holds((steps) => {
+      const engine = new Engine();
+      const admitted = [];
+      for (const step of steps) {
+        admitted.push(...admittedBy(play(engine, step)));
+        const { conflicts } = engine.report();
+        try {
+          deepStrictEqual(outline(conflicts), referenceOutline(admitted, engine.now));
+        } catch (error) {
+          if (!(error instanceof Tie)) throw error;
+          compared.ties++;
+          continue;
+        }
+        compared.steps++;
+        compared.types.add(admitted.at(-1)?.type);
+        for (const { kind } of conflicts) compared.kinds.add(kind);
+        if (conflicts.some(({ overdue }) => overdue)) compared.overdue++;
+      }
+    });
+    expect([...compared.kinds].sort()).toEqual(kindsOf(RULES).sort());
+    expect(
+      eventSchemas.map(({ shape }) => shape.type.value).filter((type) => !compared.types.has(type)),
+    ).toEqual([]);
+    expect(compared.overdue).toBeGreaterThan(0);
+    expect(compared.ties).toBeLessThan(compared.steps / 10);
+  },
+  NO_TIME_LIMIT,
+);
+
+test(
+  'folding the changes gives the open conflicts',
+  () => {
+    holds((steps) => {
+      const engine = new Engine(SHORT_MEMORY);
+      const open = new Map();
+      for (const step of steps) {
+        for (const { change, conflict } of [
+          ...play(engine, step).changes,
+          ...engine.sweep(engine.now).changes,
+        ]) {
+          expect(open.has(conflict.id), `${change} ${conflict.message}`).toBe(change !== 'opened');
+          if (change === 'updated') expect(conflict).not.toEqual(open.get(conflict.id));
+          if (change === 'closed') open.delete(conflict.id);
+          else open.set(conflict.id, conflict);
+        }
+        deepStrictEqual(open, new Map(engine.report().conflicts.map((conflict) => [conflict.id, conflict])));
+      }
+    });
+  },
+  NO_TIME_LIMIT,
+);
+
+test(
+  'shuffling or repeating reports changes nothing',
+  () => {
+    holds(fc.infiniteStream(fc.noBias(fc.nat())), (steps, dice) => {
+      const roll = () => dice.next().value;
+      const shuffled = steps
+        .filter((step) => step.burst)
+        .flatMap((report) => Array.from({ length: 1 + (roll() % 3) }, () => ({ report, place: roll() })))
+        .sort((a, b) => a.place - b.place)
+        .map(({ report }) => report);
+      const [{ input: _, ...expected }, actual] = [
+        steps,
+        [...steps.filter((step) => !step.burst), ...shuffled],
+      ].map((each) => played(each).report());
+      deepStrictEqual(actual, { ...expected, input: actual.input });
+    });
+  },
+  NO_TIME_LIMIT,
+);
+
+test(
+  'events applied all at once give what they give one by one',
+  () => {
+    holds((steps) => {
+      const events = steps.filter((step) => !step.tick);
+      const engine = new Engine();
+      engine.apply(events.map((event) => parseEvent(event)));
+      deepStrictEqual(engine.report(), played(events).report());
+    });
+  },
+  NO_TIME_LIMIT,
+);
+
+test(
+  'a proposal foretells what an event does, and leaves everything as it was',
+  () => {
+    const contents = ({ durable }) =>
+      durable.map((map) => new Map([...map.keys()].map((key) => [key, map.get(key)])));
+    const byId = ({ changes }) => new Map(changes.map((change) => [change.conflict.id, change]));
+    holds((steps) => {
+      const [engine, undisturbed] = [new Engine(), new Engine()];
+      for (const [index, step] of steps.entries()) {
+        const { result } = engine.grid.propose(() =>
+          steps.slice(index, index + 3).map((each) => play(engine, each)),
+        );
+        deepStrictEqual(contents(engine), contents(undisturbed));
+        deepStrictEqual(engine.report(), undisturbed.report());
+        const expected = byId(play(undisturbed, step));
+        deepStrictEqual(byId(play(engine, step)), expected);
+        deepStrictEqual(byId(result[0]), expected);
+      }
+    });
+  },
+  NO_TIME_LIMIT,
+);
