@@ -2,6 +2,7 @@
 import { createHistogram } from 'node:perf_hooks';
 import { Engine } from '../domain/engine.ts';
 import { readJson } from '../pipelines/decode.ts';
+import { keepHeapSmall } from '../src/heap.ts';
 import { type Day, linesOf } from './day.ts';
 import type { Figures } from './figures.ts';
 
@@ -38,5 +39,6 @@ async function run(day: Day): Promise<Figures> {
 }
 
 const [warmUp, day] = process.argv.slice(2).map((text): Day => JSON.parse(text));
+keepHeapSmall();
 await run(warmUp);
 process.stdout.write(JSON.stringify(await run(day)));

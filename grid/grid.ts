@@ -21,7 +21,7 @@ export class Grid {
   /** Declares a map: `grid.map<Unit>('units')({ fields, hash: ['unitType'] })`. */
   map<Value>(
     name: string,
-  ): <Shape extends Fields<Value>>(options?: MapOptions<Shape>) => GridMap<Value, Shape> {
+  ): <Shape extends Fields<Value>>(options?: MapOptions<Value, Shape>) => GridMap<Value, Shape> {
     return (options = {}) =>
       new GridMap(name, options, (change) => {
         if (this.#depth === 0) throw new Error(`${name} was written outside a transaction`);

@@ -7,7 +7,13 @@ import { chooseAccess, type Indexes } from './planner.ts';
 import { and, Column, type Columns, type Predicate } from './predicate.ts';
 import { SortedIndex } from './sorted-index.ts';
 
-export interface MapOptions<Shape> {
+/** A more compact form of a map's values, for a store that writes them often. */
+export interface Codec<Value> {
+  encode(value: Value): unknown;
+  decode(stored: unknown): Value;
+}
+
+export interface MapOptions<Value, Shape> {
   readonly fields?: Shape;
   readonly hash?: readonly NoInfer<keyof Shape & string>[];
   /** Each of these fields holds one value, not a list. */
@@ -15,6 +21,7 @@ export interface MapOptions<Shape> {
   /** Two number fields: the start and the end. */
   readonly interval?: readonly [NoInfer<keyof Shape & string>, NoInfer<keyof Shape & string>];
   readonly storage?: 'object' | 'binary';
+  readonly codec?: Codec<Value>;
 }
 
 /** One key's value before and after; undefined where there is none. */
@@ -34,13 +41,14 @@ export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
   readonly name: string;
   /** The typed predicate builder: `units.where.carriages.is('>', 3)`. */
   readonly where: Columns<Shape>;
+  readonly codec: Codec<Value> | undefined;
   readonly #fields: Fields<Value>;
   readonly #storage: Storage<Value>;
   readonly #indexes: Indexes<Value>;
   readonly #maintained: readonly Index<Value>[];
   readonly #record: (change: Change) => void;
 
-  constructor(name: string, options: MapOptions<Shape>, record: (change: Change) => void) {
+  constructor(name: string, options: MapOptions<Value, Shape>, record: (change: Change) => void) {
     const fields: Fields<Value> = options.fields ?? {};
     const each = <Made>(names: readonly string[] = [], make: (name: string) => Made) =>
       Object.fromEntries(names.map((field) => [field, make(field)]));
@@ -52,6 +60,7 @@ export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
 
     this.name = name;
     this.where = each(Object.keys(fields), (field) => new Column(field)) as Columns<Shape>;
+    this.codec = options.codec;
     this.#fields = fields;
     this.#storage = options.storage === 'binary' ? new BinaryStorage() : new Map();
     this.#indexes = { hash, sorted, interval };

@@ -36,7 +36,10 @@ export class SqlStore implements Store {
     for (let after = ''; ; ) {
       const rows = await this.#database.read<[string, Uint8Array]>(sql, [map.name, after]);
       if (rows.length === 0) return;
-      yield rows.map(([key, body]) => [key, packr.unpack(body)]);
+      yield rows.map(([key, body]) => [
+        key,
+        map.codec ? map.codec.decode(packr.unpack(body)) : packr.unpack(body),
+      ]);
       after = rows[rows.length - 1][0];
     }
   }
@@ -52,7 +55,7 @@ export class SqlStore implements Store {
     const deleted: SqlValue[][] = [];
     for (const { map, key, after } of changes) {
       if (after === undefined) deleted.push([map.name, key]);
-      else written.push([map.name, key, packr.pack(after)]);
+      else written.push([map.name, key, packr.pack(map.codec ? map.codec.encode(after) : after)]);
     }
     await this.#database.write([
       advance(head),

@@ -79,6 +79,6 @@ function linkCause({ gaps, decisions }: History, a: Piece, b: Piece, broken: boo
     gaps: broken ? gaps : [],
     decisions: decisions.filter(({ start }) => a.duty !== b.duty || a.departure < start),
   };
-  const retiming = broken ? undefined : (a.trip.retimed ?? b.trip.retimed);
+  const retiming = broken ? undefined : (a.trip.retimings ?? b.trip.retimings)?.at(-1);
   return retiming?.cause ?? disturbance(relevant, a.departure, b.departure) ?? PLAN;
 }

@@ -14,7 +14,7 @@ export const arrivalAt = (call: number): number => 2 * call;
 export const departureFrom = (call: number): number => 2 * call + 1;
 
 export function plannedTimes(trip: Trip): readonly Seconds[] {
-  return trip.retimed?.times ?? trip.times;
+  return trip.retimings?.at(-1)?.times ?? trip.times;
 }
 
 /** The index of a call after `after`, or -1. */

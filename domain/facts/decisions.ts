@@ -121,11 +121,11 @@ function decide(facts: Facts, duty: Duty, legs: readonly Leg[], decision: Decisi
 function mend(legs: readonly Leg[]): Leg[] {
   const mended: Leg[] = [];
   for (const leg of legs) {
-    const last = mended.at(-1);
-    const wasCut =
-      typeof leg.from === 'object' && last?.tripKey === leg.tripKey && sameData(last.to, leg.from);
-    if (wasCut && last.unit === leg.unit) mended[mended.length - 1] = { ...last, to: leg.to };
-    else mended.push(leg);
+    const meets = (first: Leg): boolean =>
+      first.tripKey === leg.tripKey && first.unit === leg.unit && sameData(first.to, leg.from);
+    const index = typeof leg.from === 'object' ? mended.findIndex(meets) : -1;
+    if (index < 0) mended.push(leg);
+    else mended[index] = { ...mended[index], to: leg.to };
   }
   return mended;
 }

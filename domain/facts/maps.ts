@@ -2,6 +2,7 @@ import { booleanField, numberField, textField } from '../../grid/fields.ts';
 import type { Grid } from '../../grid/grid.ts';
 import { timeField } from '../time-field.ts';
 import { plannedTimes } from './calls.ts';
+import { progressCodec } from './progress-codec.ts';
 import type {
   Alterations,
   Appointment,
@@ -81,6 +82,7 @@ export function declareFacts(grid: Grid) {
         ),
       },
       hash: ['listedBy'],
+      codec: progressCodec,
     }),
     alterations: grid.map<Alterations>('alterations')(),
     duties: grid.map<Duty>('duties')({

@@ -1,7 +1,7 @@
 import type { EventOf } from '../events/schemas.ts';
 import { Refusal } from '../refusal.ts';
 import { DAY, type Seconds, toSeconds } from '../time.ts';
-import { arrivalAt, departureFrom, findCall, plannedTimes, requireCall, visitOf } from './calls.ts';
+import { arrivalAt, departureFrom, findCall, requireCall, visitOf } from './calls.ts';
 import { record, sourced } from './history.ts';
 import type { Facts } from './maps.ts';
 import type { Applied } from './subjects.ts';
@@ -40,7 +40,7 @@ export function reportDelay(
   const call = requireCall(trip, 'call', event.call ?? 0);
   const old = facts.progress.get(key) ?? NO_PROGRESS;
   const origin = sourced(event, at);
-  const planned = plannedTimes(trip);
+  const planned = trip.retimings?.findLast((retiming) => retiming.at <= at)?.times ?? trip.times;
   const report = (moment: number, delay: Seconds): Timing =>
     timing(origin, moment, planned[moment] + delay - trip.times[moment]);
 

@@ -8,10 +8,13 @@ import { delayOf, moveProgress } from './progress.ts';
 import { type Applied, decisionCause, remove, replace } from './subjects.ts';
 import type { Trip } from './types.ts';
 
+/** A trip remembers this many, to read a report that was overtaken by one against the times that it meant. */
+const MAX_RETIMINGS = 20;
+
 export function setTrip(facts: Facts, event: EventOf<'trip.set'>, at: Seconds): Applied {
   const key = datedKey(event.date, event.trip);
   const old = facts.trips.get(key);
-  const definition = (trip: Trip): unknown => ({ ...trip, at: 0, offset: 0, retimed: undefined });
+  const definition = (trip: Trip): unknown => ({ ...trip, at: 0, offset: 0, retimings: undefined });
   const applied = replace(facts, facts.trips, key, tripOf(event, at), definition);
   const trip = facts.trips.get(key);
   if (old && trip && trip.times !== old.times) {
@@ -41,7 +44,7 @@ function tripOf(event: EventOf<'trip.set'>, at: Seconds): Trip {
       ? calls.map((call) => call.platform ?? undefined)
       : undefined,
     passes: passes.length > 0 ? passes : undefined,
-    retimed: undefined,
+    retimings: undefined,
   };
 }
 
@@ -66,6 +69,7 @@ export function retimeTrip(facts: Facts, event: EventOf<'trip.retimed'>, trip: T
   }
   const shift = departure - planned[moment];
   const times = planned.map((time, index) => (index >= moment ? time + shift : Math.min(time, departure)));
-  facts.trips.set(key, { ...trip, retimed: { times, cause: decisionCause(event, trip.trip) } });
+  const retiming = { at: toSeconds(event.at), times, cause: decisionCause(event, trip.trip) };
+  facts.trips.set(key, { ...trip, retimings: [...(trip.retimings ?? []), retiming].slice(-MAX_RETIMINGS) });
   return true;
 }

@@ -56,8 +56,13 @@ export interface Trip extends PlannedTrip, Stamped {
   readonly platforms?: readonly (string | undefined)[];
   /** The calls that are passed without a stop. */
   readonly passes?: readonly number[];
-  /** The planned times once a controller has moved them. */
-  readonly retimed?: { readonly times: readonly Seconds[]; readonly cause: Cause };
+  /** The controller's changes to the planned times. The last is in force. */
+  readonly retimings?: readonly Retiming[];
+}
+
+export interface Retiming extends Stamped {
+  readonly times: readonly Seconds[];
+  readonly cause: Cause;
 }
 
 /** Who told us a live fact about a trip. */

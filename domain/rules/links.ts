@@ -41,5 +41,7 @@ export function eachLink(
 }
 
 export function lacksCirculation(run: Run): string | undefined {
-  return run.pieces.some((piece) => piece.standIn) ? 'no block that says what their unit does next' : undefined;
+  return run.pieces.some((piece) => piece.standIn)
+    ? 'no block that says what their unit does next'
+    : undefined;
 }

@@ -29,7 +29,7 @@ export const maintenanceMissed: AppointmentRule = {
         dueAt: start,
         trips: piece ? [piece.trip.trip] : [],
         pieces: piece ? [piece] : [],
-        cause: cause ?? piece?.trip.retimed?.cause ?? PLAN,
+        cause: cause ?? piece?.trip.retimings?.at(-1)?.cause ?? PLAN,
         endsAt: end,
         explain(say) {
           const due = `Unit ${unit} is due at the workshop in ${say.station(appointment.station)} at ${say.time(start)}`;
