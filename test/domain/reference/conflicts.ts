@@ -38,7 +38,8 @@ export function referenceConflicts(events, now) {
   const facts = factsOf(events);
   const pieces = piecesOf(legsOf(facts));
   const links = linksOf(facts, pieces);
-  const world = { ...facts, ...forecaster(links), now, pieces, links, path: pathFinder(facts) };
+  const path = facts.blockages.size > 0 ? pathFinder(facts) : undefined;
+  const world = { ...facts, ...forecaster(links), now, pieces, links, path };
   const tripRules = [uncoveredLegs, blockedRoutes, cannotCouple, tooFewSeats, tooLong];
   return [
     ...links.flatMap((link) => linkConflict(world, link)),

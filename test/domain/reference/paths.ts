@@ -63,10 +63,18 @@ export function pathFinder({ stations, sections, trips }) {
     .filter((hop, index) => hops.findIndex((other) => joins(other, hop.from, hop.to)) === index)
     .filter((hop) => ways(set, hop.from, hop.to).length === 0 && !isExpress(hop));
 
-  return (from, to) => {
+  function shortest(from, to) {
     const cost = (way) => sum(way.map(length)) + way.length / 1000;
-    const [best = [], next] = ways([...set, ...implied], from, to).sort((a, b) => cost(a) - cost(b));
-    if (next && cost(next) - cost(best) < 1e-6) throw new Tie();
-    return best;
+    const [best, next] = ways([...set, ...implied], from, to)
+      .map((way) => ({ way, cost: cost(way) }))
+      .sort((a, b) => a.cost - b.cost);
+    if (next && next.cost - best.cost < 1e-6) throw new Tie();
+    return best?.way ?? [];
+  }
+
+  const known = {};
+  return (from, to) => {
+    known[`${from} ${to}`] ??= shortest(from, to);
+    return known[`${from} ${to}`];
   };
 }
