@@ -26,6 +26,8 @@ export class SqliteDatabase implements Database {
       this.#connection.pragma('journal_mode = WAL');
       // In WAL mode the driver's default is NORMAL, which can lose commits when the power fails.
       this.#connection.pragma('synchronous = FULL');
+      // The same pages are written again and again, so a longer log saves most of the copying back.
+      this.#connection.pragma('wal_autocheckpoint = 8000');
     } catch (error) {
       this.#lock.close();
       throw new StoreError('unavailable', `cannot open ${path}: ${(error as Error).message}`, error);

@@ -73,9 +73,14 @@ const both = <Fact>({ before, after }: Change<Fact>): Fact[] =>
 
 const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
   progress: (dirt, _, { key }) => dirt.forecasts.add(key),
-  alterations: (dirt, _, { key }) => dirt.trips.add(key),
   blockages: (dirt, _, { key }) => dirt.closures.add(key),
   maintenance: (dirt, _, { key }) => dirt.appointments.add(key),
+  alterations(dirt, { closures }, { key, before, after }) {
+    // A feed repeats its cancellations on every poll. Their stamps matter only to a blockage as their cause.
+    const unstamped = (name: string, value: unknown): unknown => (name === 'at' ? undefined : value);
+    const same = JSON.stringify(before, unstamped) === JSON.stringify(after, unstamped);
+    if (!same || closures.size > 0) dirt.trips.add(key);
+  },
   defects(dirt, _, change) {
     for (const { unit } of both(change)) dirt.rotations.add(unit);
   },

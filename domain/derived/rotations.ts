@@ -17,7 +17,8 @@ export function comparePieces(a: Piece, b: Piece): number {
     a.arrival - b.arrival ||
     compareText(a.trip.trip, b.trip.trip) ||
     a.from - b.from ||
-    compareText(a.duty, b.duty)
+    compareText(a.duty, b.duty) ||
+    compareText(a.dutyKey, b.dutyKey)
   );
 }
 

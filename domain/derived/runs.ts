@@ -14,7 +14,7 @@ const trimmed = <Item>(items: Item[]): readonly Item[] => (items.length > 0 ? it
 /** Gathers a trip's pieces and links from the rotations that run it. */
 export function runOf(railway: Railway, key: string, trip: Trip): Run {
   const pieces: Piece[] = [];
-  for (const working of railway.workings.values([...railway.facts.duties.hash('tripKey').keys(key)].sort())) {
+  for (const working of railway.workings.values(railway.facts.duties.hash('tripKey').keys(key))) {
     for (const piece of working.pieces) if (piece.tripKey === key) pieces.push(piece);
   }
   pieces.sort(comparePieces);

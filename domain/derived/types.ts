@@ -23,6 +23,7 @@ export interface Piece {
   readonly departure: Seconds;
   readonly arrival: Seconds;
   readonly duty: string;
+  readonly dutyKey: string;
   readonly unit: string | undefined;
   readonly type: UnitType | undefined;
   readonly rotation: string;

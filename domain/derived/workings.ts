@@ -1,6 +1,6 @@
 import type { Cause } from '../conflict.ts';
 import { cancelledHops } from '../facts/alterations.ts';
-import { arrivalAt, departureFrom, findRange, plannedTimes } from '../facts/calls.ts';
+import { arrivalAt, datedKey, departureFrom, findRange, plannedTimes } from '../facts/calls.ts';
 import type { Cancellation, Duty, Leg, Trip } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import { obstaclesOf } from './tracks.ts';
@@ -57,6 +57,7 @@ function pieceOf(
     departure,
     arrival: planned[arrivalAt(to)],
     duty: duty.duty,
+    dutyKey: datedKey(duty.date, duty.duty),
     unit,
     type: unitType === undefined ? undefined : facts.unitTypes.get(unitType),
     rotation,

@@ -5,7 +5,7 @@ import { arrivalAt, departureFrom, requireCall } from './calls.ts';
 import { sourced } from './history.ts';
 import type { Facts } from './maps.ts';
 import { delayOf, NO_PROGRESS, timing, withTiming } from './progress.ts';
-import { type Applied, sameData } from './subjects.ts';
+import type { Applied } from './subjects.ts';
 import type { Cancellation, Sourced, Timing, Trip } from './types.ts';
 
 type Update = EventOf<'trip.updated'>;
@@ -18,12 +18,23 @@ export function updateTrip(facts: Facts, event: Update, trip: Trip, key: string,
   const { source } = event;
   const old = facts.progress.get(key) ?? NO_PROGRESS;
   const updates = old.updates ?? [];
-  if (updates.some((update) => update.source === source && update.at > at)) return false;
-
   const origin = sourced(event, at);
   const listed = event.calls != null || event.cancelled != null;
   const predicted = timings(event, trip, origin, 'arrival', 'departure');
   const happened = timings(event, trip, { ...origin, at: at - JUST_BEFORE }, 'arrived', 'departed');
+  if (updates.some((update) => update.source === source && update.at > at)) {
+    // A newer update stands, but what this one saw happen stays, unless that one predicts it again.
+    const stands = ({ moment }: Timing): boolean =>
+      !old.reports.some(
+        (fact) =>
+          fact.source === source &&
+          fact.moment <= moment &&
+          trip.times[fact.moment] + fact.delay > fact.at &&
+          fact.at > at,
+      );
+    facts.progress.set(key, { ...old, actuals: happened.filter(stands).reduce(withTiming, old.actuals) });
+    return false;
+  }
   const isPast = ({ moment, delay }: Timing): boolean => trip.times[moment] + delay <= at;
   const firstAhead = Math.min(...predicted.filter((fact) => !isPast(fact)).map(({ moment }) => moment));
   const outlasts = (fact: Timing): boolean => fact.source !== source || fact.at > at;
@@ -47,9 +58,7 @@ export function updateTrip(facts: Facts, event: Update, trip: Trip, key: string,
     (fact) => fact.source !== source || fact.at > at || (listed ? isLeftBehind(fact) : hasBegun(fact)),
   );
   const cancellations = stated.reduce(withCancellation, kept);
-  const unstamped = (list: readonly Cancellation[]): unknown => list.map((fact) => ({ ...fact, at: 0 }));
-  // A feed repeats its cancellations on every poll, and rebuilding rotations for that would be waste.
-  if (!sameData(unstamped(cancellations), unstamped(alterations.cancellations))) {
+  if (cancellations.length + alterations.cancellations.length > 0) {
     facts.alterations.set(key, { ...alterations, cancellations });
   }
   return true;

@@ -16,7 +16,7 @@ export function atDeparture(
   return {
     // Each piece is named by the end that matters here, so that a change at its other end keeps the id.
     key: pieces
-      .map((piece) => `${piece.tripKey}\n${piece.duty}\n${piece === leaving ? piece.from : piece.to}`)
+      .map((piece) => `${piece.tripKey}\n${piece.dutyKey}\n${piece === leaving ? piece.from : piece.to}`)
       .join('\n'),
     station: originOf(leaving),
     dueAt: leaving.departure,

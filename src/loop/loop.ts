@@ -10,8 +10,8 @@ import type { Input } from './input.ts';
 import { Queue, Unavailable } from './queue.ts';
 
 /** A batch ends at this many inputs, or after this long, so that readers and probes get their turn. */
-const MAX_INPUTS = 2000;
-const MAX_MILLISECONDS = 25;
+const MAX_INPUTS = 5000;
+const MAX_MILLISECONDS = 60;
 
 const MAX_QUEUED_EVENTS = 500_000;
 const LONGEST_RETRY_MILLISECONDS = 2000;

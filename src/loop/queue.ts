@@ -12,7 +12,7 @@ interface Entry {
 }
 
 /** Feeds pause while this many events are queued. */
-const FULL = 4000;
+const FULL = 6000;
 
 /** The input that waits for the commit loop. Entries leave only once they are stored, or refused. */
 export class Queue {
