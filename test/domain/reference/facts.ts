@@ -41,14 +41,15 @@ function setTrip(trips, event) {
   const published = calls
     .flatMap(({ arrival, departure }) => [arrival ?? departure, departure ?? arrival])
     .map(seconds);
-  const trip = { ...event, key, content, calls, published, planned: published };
+  const trip = { ...event, key, content, calls, published, planned: published, retimings: [] };
   trips.set(key, { ...trip, statements: old ? outlasting(old, trip) : [] });
 }
 
-function retime(trip, { call, departure }) {
+function retime(trip, { at, call, departure }) {
   const moment = 2 * callIndex(trip, call) + 1;
   const shift = seconds(departure) - trip.planned[moment];
   trip.planned = trip.planned.map((time, index) => (index >= moment ? time + shift : time));
+  trip.retimings.push({ at: seconds(at), planned: trip.planned });
 }
 
 function setDuty(duties, event) {

@@ -8,10 +8,11 @@ function statementsOf(trip, event) {
     const visit = trip.calls[callIndex(trip, call ?? 0)].visit;
     return value == null ? [] : [{ says, at, source, visit, side, value }];
   };
-  // A delay is stated against the plan as it stands, and kept against the published times.
+  // A delay is stated against the plan as it stood at its stamp, and kept against the published times.
   const delay = (side, value) => {
     const moment = Math.max(1, 2 * callIndex(trip, event.call ?? 0) + side);
-    const retimed = trip.planned[moment] - trip.published[moment];
+    const planned = trip.retimings.findLast((each) => each.at <= at)?.planned ?? trip.published;
+    const retimed = planned[moment] - trip.published[moment];
     return value == null ? [] : about(event.call, 'delay', side, value + retimed);
   };
   const prediction = (call, side, time) => {
@@ -64,7 +65,12 @@ export function record(trip, event) {
     if (event.type !== 'trip.updated' || old.source !== event.source || old.says === 'platform') return true;
     if (old.says === 'delay') return isPast(old);
     if (old.says === 'actual') return ahead.every((report) => momentOf(trip, old) < momentOf(trip, report));
-    return leftTheFeed && trip.published[2 * callIndex(trip, old.from ?? 0) + 1] <= at;
+    if (!leftTheFeed) {
+      const end = old.to === undefined ? Infinity : 2 * callIndex(trip, old.to);
+      const times = stated.filter((each) => each.says !== 'cancelled');
+      return trip.published[end] <= at && times.every((each) => momentOf(trip, each) >= end);
+    }
+    return trip.published[2 * callIndex(trip, old.from ?? 0) + 1] <= at;
   };
   trip.statements = [...trip.statements.filter(stays), ...stated];
 }
