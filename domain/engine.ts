@@ -24,7 +24,7 @@ export interface Result {
   readonly changes: readonly ConflictChange[];
 }
 
-const FRESH: Tally = { now: 0, offset: 0, applied: 0, rejected: 0, held: 0, sweptAt: 0 };
+const FRESH: Tally = { now: 0, offset: 0, applied: 0, rejected: 0, held: 0, sweptAt: 0, clock: undefined };
 
 /**
  * Turns events into conflicts. Each method that changes anything is one grid transaction, or part of the
@@ -74,6 +74,13 @@ export class Engine {
   /** 0 until the clock has been set. */
   get now(): Seconds {
     return this.#tally.now;
+  }
+
+  /** Whether its facts are from a replay of days that the wall clock would drop at once. */
+  isReplayOfThePast(wall: Seconds): boolean {
+    const lastArrival =
+      (this.railway.facts.trips.sorted('arrival').highest() as Seconds | undefined) ?? Infinity;
+    return this.#tally.clock === 'events' && lastArrival < wall - this.railway.settings.retentionSeconds;
   }
 
   get #tally(): Tally {
@@ -185,11 +192,16 @@ export class Engine {
     return this.grid.transact(() => {
       const { writes } = this.grid;
       const mark = writes.length;
-      const round: Round = { tally: { ...this.#tally }, wall, outcomes: [] };
+      const round: Round = {
+        tally: { ...this.#tally, clock: this.railway.settings.clock },
+        wall,
+        outcomes: [],
+      };
       work(round);
 
       const dirt = new Dirt();
       for (let index = mark; index < writes.length; index++) touch(dirt, this.railway, writes[index]);
+      if (round.tally.now < this.now) dirt.appointments.addAll(this.railway.facts.maintenance.keys());
       derive(this.railway, dirt);
       const changes = this.#detector.detect(dirt, round.tally.now, strict);
       this.#state.set('tally', round.tally);

@@ -8,6 +8,7 @@ import type { Stamped } from './facts/types.ts';
 import { retract } from './facts/updates.ts';
 import type { Railway } from './railway.ts';
 import { Refusal } from './refusal.ts';
+import type { Settings } from './settings.ts';
 import { DAY, HOUR, MINUTE, type Seconds, toIso, toSeconds, writtenOffset } from './time.ts';
 
 /** Where an event came from, such as a file and line or a topic and offset. The engine only hands it back. */
@@ -41,6 +42,7 @@ export interface Tally {
   rejected: number;
   held: number;
   sweptAt: Seconds;
+  clock?: Settings['clock'];
 }
 
 export interface Round {
@@ -133,18 +135,25 @@ export class Intake {
     else applied = applyEvent(facts, event, at);
     this.#remember(event, Math.max(tally.now, Math.min(at, wall)));
 
-    if (settings.clock === 'wall' || at <= tally.now) return applied;
+    if (settings.clock !== 'wall') this.#follow(event, at, tally);
+    return applied;
+  }
+
+  /** Moves the event clock on, but never far beyond the plan, where it would end every conflict. */
+  #follow(event: Event, at: Seconds, tally: Tally): void {
+    const { facts, settings } = this.#railway;
+    const firstTrip = event.type === 'trip.set' && facts.trips.size === 1;
+    if (at <= tally.now && !firstTrip) return;
     const lastArrival = (facts.trips.sorted('arrival').highest() as Seconds | undefined) ?? Infinity;
     if (at > lastArrival + BEYOND_PLAN) {
-      // A plan event with such a stamp counts, but must not end every conflict by moving the clock.
-      if (isPlanEvent(event)) return applied;
+      if (isPlanEvent(event)) return;
       throw new Refusal(`at is over 48 hours after the known plan's last arrival, ${toIso(lastArrival)}`);
     }
-    if (settings.clock === 'events') {
-      tally.now = at;
-      tally.offset = writtenOffset(event.at);
-    }
-    return applied;
+    // Before the first trip there was no plan to hold a stamp against, so a wrong one may have set the clock.
+    if (settings.clock !== 'events' || (at <= tally.now && tally.now <= lastArrival + BEYOND_PLAN)) return;
+    tally.now = at;
+    tally.offset = writtenOffset(event.at);
+    tally.sweptAt = Math.min(tally.sweptAt, at);
   }
 
   #remember(event: Event, at: Seconds): void {

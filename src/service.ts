@@ -11,6 +11,7 @@ import type { Store } from '../mapstore/store.ts';
 import type { GtfsPlan } from '../pipelines/gtfs/plan.ts';
 import { type Config, engineSettings } from './config.ts';
 import { PlanDays } from './feeds/plan-days.ts';
+import { withdrawFeeds } from './feeds/sources.ts';
 import { healthOf, type Surroundings } from './health.ts';
 import { keepHouse, logLoop } from './housekeeping.ts';
 import { apiRoutes } from './http/api.ts';
@@ -74,14 +75,15 @@ async function serve(
   const health = (): Health => healthOf(loop, around);
   const server = createServer(createApp(apiRoutes(loop, store, health), health, metrics.registry, log));
   const url = await listen(server, config);
-  const stream = new ChangeStream(loop, recent);
+  const stream = new ChangeStream(loop, recent, health);
   server.on('upgrade', (request, socket, head) => stream.upgrade(request, socket, head));
 
   const days = plan && new PlanDays(plan, config.date, loop, log);
+  withdrawFeeds(loop, config.realtime.length);
   if (days) around.feeds.push(days);
   if (realtime)
     around.feeds.push(
-      ...config.realtime.map((feed) => new realtime.RealtimeFeed(feed, config, loop, days, log)),
+      ...config.realtime.map((_, index) => new realtime.RealtimeFeed(index, config, loop, days, log)),
     );
   if (kafka) {
     around.kafka = new kafka.KafkaFeed({

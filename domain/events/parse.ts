@@ -22,7 +22,7 @@ export function parseEvent(value: unknown): Event {
 function compile(type: unknown): z.ZodType<Event> {
   const schema = schemas.get(type);
   if (type === undefined) throw new Refusal('type is missing');
-  if (!schema) throw new Refusal(`type ${describe(type)} is not a known event type`);
+  if (!schema) throw new Refusal(`type ${describe(type)} is not a known event type in this version`);
   const fast = z.compile(schema);
   compiled.set(type, fast);
   return fast;

@@ -41,9 +41,12 @@ export function updateTrip(facts: Facts, event: Update, trip: Trip, key: string,
 
   const reports = old.reports.filter((fact) => outlasts(fact) || isPast(fact));
   const actuals = old.actuals.filter((fact) => outlasts(fact) || fact.moment < firstAhead);
+  // An update that says nothing new keeps its stamps, so that it does not outrank a report made since.
+  const [saidBefore, seenBefore] = [earlier(old.reports, predicted), earlier(old.actuals, happened)];
+  const repeats = saidBefore.length === predicted.length && seenBefore.length === happened.length;
   facts.progress.set(key, {
-    reports: predicted.reduce(withTiming, reports),
-    actuals: happened.reduce(withTiming, actuals),
+    reports: (repeats ? saidBefore : predicted).reduce(withTiming, reports),
+    actuals: (repeats ? seenBefore : happened).reduce(withTiming, actuals),
     updates: [...updates.filter((update) => update.source !== source), { source, at, listed }],
   });
 
@@ -62,6 +65,16 @@ export function updateTrip(facts: Facts, event: Update, trip: Trip, key: string,
     facts.alterations.set(key, { ...alterations, cancellations });
   }
   return true;
+}
+
+/** The known facts that say the same as some of the stated ones. */
+function earlier(known: readonly Timing[], stated: readonly Timing[]): Timing[] {
+  return stated.flatMap(
+    ({ source, moment, delay, id }) =>
+      known.findLast(
+        (fact) => fact.moment === moment && fact.delay === delay && fact.source === source && fact.id === id,
+      ) ?? [],
+  );
 }
 
 function timings(

@@ -127,10 +127,9 @@ class Checker {
       for (const fault of faults) this.#refuse({ file }, fault);
       if (unmatched.length > 0) {
         const some = `${unmatched.slice(0, 3).join('; ')}${unmatched.length > 3 ? '; …' : ''}`;
-        this.#progress.warn(
-          { file },
-          `${count(matched, 'update')} matched the plan, and ${unmatched.length} did not: ${some}`,
-        );
+        const note = `${count(matched, 'update')} matched the plan, and ${unmatched.length} did not: ${some}`;
+        if (matched === 0) this.#refuse({ file }, note);
+        else this.#progress.warn({ file }, note);
       }
       this.#note(
         this.#engine.submit(

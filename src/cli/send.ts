@@ -14,6 +14,8 @@ interface Destination {
   readonly name: string;
   /** Gives the reason for each event that was rejected. */
   send(events: Event[]): Promise<readonly string[]>;
+  /** What the events that have not applied yet wait for. */
+  waiting?(): Promise<readonly string[]>;
   close?(): Promise<void>;
 }
 
@@ -48,6 +50,7 @@ export async function send(files: readonly string[], flags: Flags): Promise<void
       }
       await flush();
     }
+    for (const reason of (await destination.waiting?.()) ?? []) fault(undefined, `still waiting: ${reason}`);
   } finally {
     progress.clear();
     await destination.close?.();
@@ -62,7 +65,7 @@ async function openDestination(flags: Flags): Promise<Destination> {
   const config = await loadConfig(flags, KAFKA_OPTIONS);
   const url = flags.url ?? (config.kafka.length > 0 ? undefined : process.env.OMLOOP_URL);
   if (url ? flags.kafka : config.kafka.length === 0) throw new Refusal('give either --kafka or --url');
-  if (url) return { name: 'the service', send: (events) => post(url, events) };
+  if (url) return overHttp(url);
 
   const { encoding = 'json' } = flags;
   if (encoding !== 'json' && encoding !== 'msgpack') throw new Refusal('--encoding must be json or msgpack');
@@ -78,12 +81,26 @@ async function openDestination(flags: Flags): Promise<Destination> {
   };
 }
 
-async function post(url: string, events: Event[]): Promise<readonly string[]> {
-  const request = {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(events),
+function overHttp(url: string): Destination {
+  const outcomeOf = (command: string): Promise<CommandOutcome> => ask(url, `/api/commands/${command}`);
+  const pending: string[] = [];
+  return {
+    name: 'the service',
+    async send(events) {
+      const request = {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify(events),
+      };
+      const { command } = await ask<{ command: string }>(url, '/api/events', request);
+      const { status, rejected } = await outcomeOf(command);
+      if (status === 'pending') pending.push(command);
+      return rejected;
+    },
+    async waiting() {
+      const reasons: string[] = [];
+      for (const command of pending) reasons.push(...(await outcomeOf(command)).waiting);
+      return reasons;
+    },
   };
-  const { command } = await ask<{ command: string }>(url, '/api/events', request);
-  return (await ask<CommandOutcome>(url, `/api/commands/${command}`)).rejected;
 }

@@ -1,14 +1,9 @@
 import type { Logger } from 'pino';
-import type { Event, EventOf } from '../../domain/events/schemas.ts';
-import { addDays, DAY, type Seconds, toIso } from '../../domain/time.ts';
+import { addDays, DAY, type Seconds } from '../../domain/time.ts';
 import type { GtfsPlan, RealtimeKeys } from '../../pipelines/gtfs/plan.ts';
 import type { Loop } from '../loop/loop.ts';
 import type { Feed, FeedStatus } from './feed.ts';
-
-const SOURCE = 'gtfs';
-
-/** A day goes to the loop in parts of about this many events, so that live events get their turn. */
-const PART_EVENTS = 600;
+import { PLAN_SOURCE, planParts } from './plan-parts.ts';
 
 /** An event about a day further ahead than this does not make that day load. */
 const AHEAD: Seconds = 7 * DAY;
@@ -23,6 +18,7 @@ export class PlanDays implements Feed {
   readonly #log: Logger;
   readonly #timer: NodeJS.Timeout;
   readonly #asked = new Set<string>();
+  readonly #faults = new Map<string, readonly string[]>();
   #loading: Promise<void> = Promise.resolve();
   #error: string | undefined;
   #retryAt: Seconds = 0;
@@ -44,7 +40,7 @@ export class PlanDays implements Feed {
   }
 
   unready(): string | undefined {
-    const { now } = this.#loop;
+    const now = this.#now();
     const today = now === 0 ? undefined : this.#dateAt(now);
     const missing =
       today === undefined
@@ -56,17 +52,26 @@ export class PlanDays implements Feed {
 
   status(): FeedStatus[] {
     const { firstDate, lastDate } = this.#plan;
-    const today = this.#loop.now === 0 ? firstDate : this.#dateAt(this.#loop.now);
+    const today = this.#now() === 0 ? firstDate : this.#dateAt(this.#now());
     const outside = today < addDays(firstDate, -1) || today > addDays(lastDate, 1);
+    const faults = [...new Set([...this.keys.keys()].flatMap((date) => this.#faults.get(date) ?? []))];
+    const [fault] = faults;
     const error = outside
       ? `the plan runs from ${firstDate} to ${lastDate}, and it is ${today}`
-      : this.#error;
-    return [{ name: SOURCE, error }];
+      : (this.#error ??
+        (fault && `${faults.length} of its rows or trips could not be read, such as ${fault}`));
+    return [{ name: PLAN_SOURCE, error }];
   }
 
   async stop(): Promise<void> {
     this.#stopped = true;
     clearInterval(this.#timer);
+  }
+
+  /** The days are wanted by the wall clock, also while lag holds the engine's clock back. */
+  #now(): Seconds {
+    const { engine } = this.#loop;
+    return engine.railway.settings.clock === 'wall' ? Date.now() / 1000 : engine.now;
   }
 
   #dateAt(time: Seconds): string {
@@ -78,11 +83,18 @@ export class PlanDays implements Feed {
   }
 
   #wanted(): string[] {
-    const { now, engine } = this.#loop;
+    const { engine } = this.#loop;
+    const now = this.#now();
     const awaited = [...engine.intake.waiting.hash('date').items()] as string[];
-    if (now === 0) return awaited.slice(0, 3);
-    const oldest = this.#dateAt(now - engine.railway.settings.retentionSeconds - DAY);
-    for (const date of this.keys.keys()) if (date < oldest) this.keys.delete(date);
+    const { facts, settings } = engine.railway;
+    // Until it has a trip to go by, an event clock may be unset, or set by a wrong stamp.
+    if (settings.clock === 'events' && (now === 0 || facts.trips.size === 0)) {
+      return [...awaited.slice(0, 3), ...(now === 0 ? [] : this.#daysAround(now))];
+    }
+    const oldest = this.#dateAt(now - settings.retentionSeconds - DAY);
+    for (const date of this.keys.keys()) {
+      if (date < oldest) for (const map of [this.keys, this.#faults]) map.delete(date);
+    }
     const near = awaited.filter((date) => date >= oldest && date <= this.#dateAt(now + AHEAD));
     return [...near, ...this.#daysAround(now)];
   }
@@ -108,62 +120,20 @@ export class PlanDays implements Feed {
 
   async #loadDay(date: string): Promise<void> {
     if (this.#stopped) return;
-    const { events, faults, keys } = await this.#plan.day(date);
+    const day = await this.#plan.day(date);
+    const { events, faults, keys } = day;
     for (const fault of faults.slice(0, 20)) this.#log.warn({ date, fault }, 'part of the plan was left out');
-    for (const part of inParts([...this.#removals(date, events), ...events])) {
+    for (const part of planParts(this.#loop.engine.railway.facts, date, day)) {
       await this.#loop.submit({
-        origin: { source: SOURCE },
+        origin: { source: PLAN_SOURCE },
         events: part,
         receivedMilliseconds: performance.now(),
       });
     }
     this.keys.set(date, keys);
+    this.#faults.set(date, faults);
     this.#error = undefined;
     const trips = events.filter(({ type }) => type === 'trip.set').length;
     this.#log.info({ date, trips, faults: faults.length }, 'loaded a day of the plan');
   }
-
-  /** Removes what an earlier plan had on this day, and this one has not. Only a GTFS plan is stamped 0. */
-  #removals(date: string, events: readonly Event[]): Event[] {
-    const { trips, duties } = this.#loop.engine.railway.facts;
-    const stamp = { at: toIso(0), source: SOURCE, date };
-    const keptTrips = new Set(events.flatMap((event) => (event.type === 'trip.set' ? event.trip : [])));
-    const keptDuties = new Set(events.flatMap((event) => (event.type === 'duty.set' ? event.duty : [])));
-    return [
-      ...trips
-        .find('date', date)
-        .flatMap(({ trip, at }): Event[] =>
-          at === 0 && !keptTrips.has(trip) ? [{ type: 'trip.removed', ...stamp, trip }] : [],
-        ),
-      ...duties
-        .find('date', date)
-        .flatMap(({ duty, at }): Event[] =>
-          at === 0 && !keptDuties.has(duty) ? [{ type: 'duty.removed', ...stamp, duty }] : [],
-        ),
-    ];
-  }
-}
-
-/** Puts each duty in one part with its trips, so that no trip is uncovered in between. */
-function* inParts(events: readonly Event[]): Generator<Event[]> {
-  const trips = new Map<string, EventOf<'trip.set'>>();
-  let part: Event[] = [];
-  for (const event of events) {
-    if (event.type === 'trip.set') {
-      trips.set(event.trip, event);
-      continue;
-    }
-    if (event.type === 'duty.set') {
-      for (const { trip } of event.legs) {
-        const set = trips.get(trip);
-        if (set) part.push(set);
-        trips.delete(trip);
-      }
-    }
-    part.push(event);
-    if (event.type !== 'duty.set' || part.length < PART_EVENTS) continue;
-    yield part;
-    part = [];
-  }
-  if (part.length + trips.size > 0) yield [...part, ...trips.values()];
 }

@@ -1,13 +1,17 @@
 import type { Logger } from 'pino';
-import type { Seconds } from '../../domain/time.ts';
+import { MINUTE, type Seconds } from '../../domain/time.ts';
 import { feedName, pollFeed, readFeed, type Feed as Snapshot } from '../../pipelines/gtfs-realtime/index.ts';
 import type { Config } from '../config.ts';
 import type { Loop } from '../loop/loop.ts';
 import type { Feed, FeedStatus } from './feed.ts';
 import type { PlanDays } from './plan-days.ts';
+import { sourceOf } from './sources.ts';
+
+const STALE_AFTER = 5 * MINUTE;
 
 /** Polls one GTFS-Realtime feed, and applies each snapshot as a whole. */
 export class RealtimeFeed implements Feed {
+  readonly #source: string;
   readonly #name: string;
   readonly #loop: Loop;
   readonly #days: PlanDays | undefined;
@@ -17,13 +21,9 @@ export class RealtimeFeed implements Feed {
   #unmatched: number | undefined;
   #error: string | undefined;
 
-  constructor(
-    { url, headers }: Config['realtime'][number],
-    config: Config,
-    loop: Loop,
-    days: PlanDays | undefined,
-    log: Logger,
-  ) {
+  constructor(index: number, config: Config, loop: Loop, days: PlanDays | undefined, log: Logger) {
+    const { url, headers } = config.realtime[index];
+    this.#source = sourceOf(index);
     this.#name = feedName(url);
     this.#loop = loop;
     this.#days = days;
@@ -43,7 +43,10 @@ export class RealtimeFeed implements Feed {
   }
 
   status(): FeedStatus[] {
-    return [{ name: this.#name, newest: this.#newest, unmatched: this.#unmatched, error: this.#error }];
+    const live = this.#loop.engine.railway.settings.clock === 'wall';
+    const stale = live && Date.now() / 1000 - (this.#newest ?? Infinity) > STALE_AFTER;
+    const error = this.#error ?? (stale ? 'its newest snapshot is over 5 minutes old' : undefined);
+    return [{ name: this.#name, newest: this.#newest, unmatched: this.#unmatched, error }];
   }
 
   async stop(): Promise<void> {
@@ -55,7 +58,7 @@ export class RealtimeFeed implements Feed {
     const { timetable, railway } = this.#loop.engine;
     const made = snapshot.timestamp ?? receivedAt;
     await this.#days?.around(railway.settings.clock === 'wall' ? receivedAt : made);
-    const source = this.#name;
+    const source = this.#source;
     const keys = this.#days?.keys ?? new Map();
     const { events, matched, unmatched, faults } = readFeed(snapshot, {
       source,

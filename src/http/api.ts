@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import express, { type Request, Router } from 'express';
+import { z } from 'zod';
 import type { Health, Status } from '../../domain/api.ts';
 import { catalogOf } from '../../domain/catalog.ts';
 import type { Event } from '../../domain/events/schemas.ts';
+import { date } from '../../domain/events/values.ts';
 import { Refusal } from '../../domain/refusal.ts';
+import { kindsOf, RULES } from '../../domain/rules/index.ts';
 import { and, Column, or, type Predicate } from '../../grid/predicate.ts';
 import type { Store } from '../../mapstore/store.ts';
 import { CONTENT_TYPES, decodeEvents, encodingOf } from '../../pipelines/decode.ts';
@@ -14,6 +17,8 @@ import { MAX_BODY_BYTES, Problem } from './problem.ts';
 import { snapshotOf } from './snapshot.ts';
 
 const FILTERS = ['kind', 'severity', 'date', 'station', 'trip', 'duty', 'unit', 'cause'];
+const oneOf = (names: string[]): z.ZodType => z.enum(names, `must be one of ${names.join(', ')}`);
+const FILTER_VALUES = { kind: oneOf(kindsOf(RULES)), severity: oneOf(['critical', 'major', 'minor']), date };
 const PAGE_ENTRIES = 10_000;
 
 export function apiRoutes(loop: Loop, store: Store, health: () => Health): Router {
@@ -53,14 +58,19 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
 
   router.get('/conflicts', async (request, response) => {
     const parameters = new Parameters(request.url);
+    // A misspelt value would match nothing, and look like an all-clear.
+    for (const [name, schema] of Object.entries(FILTER_VALUES)) {
+      const { error } = z.array(schema).safeParse(parameters.all(name));
+      if (error) throw new Problem('invalid-query', `${name} ${error.issues[0].message}`);
+    }
     const filters = FILTERS.filter((name) => parameters.text(name)).map((name) =>
       new Column(name).in(parameters.all(name)),
     );
-    response.json(snapshotOf(loop, and(...filters, await whereOf(parameters))));
+    response.json(snapshotOf(loop, health().feeds, and(...filters, await whereOf(parameters))));
   });
 
   router.get('/status', (_, response) => {
-    const { conflicts, ...qualifiers } = snapshotOf(loop, or());
+    const { conflicts, ...qualifiers } = snapshotOf(loop, health().feeds, or());
     response.json({ ...qualifiers, ...health() } satisfies Status);
   });
 

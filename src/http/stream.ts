@@ -1,7 +1,7 @@
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import type { StreamMessage } from '../../domain/api.ts';
+import type { Health, StreamMessage } from '../../domain/api.ts';
 import type { OutboxRecord } from '../../mapstore/store.ts';
 import type { Commit, Loop } from '../loop/loop.ts';
 import { guard } from './guard.ts';
@@ -30,11 +30,13 @@ export class ChangeStream {
   readonly #server = new WebSocketServer({ noServer: true, maxPayload: 1024, clientTracking: false });
   readonly #subscribers = new Map<WebSocket, Subscriber>();
   readonly #loop: Loop;
+  readonly #health: () => Health;
   readonly #timer = setInterval(() => this.#ping(), PING_MILLISECONDS);
   #recent: readonly OutboxRecord[];
 
   /** `recent` must end at the loop's head. */
-  constructor(loop: Loop, recent: readonly OutboxRecord[]) {
+  constructor(loop: Loop, recent: readonly OutboxRecord[], health: () => Health) {
+    this.#health = health;
     this.#loop = loop;
     this.#recent = recent;
     loop.on('commit', (commit) => this.#publish(commit));
@@ -82,7 +84,7 @@ export class ChangeStream {
     const { head } = this.#loop;
     const missed = head.written.conflicts - (after ?? -Infinity);
     if ((stream ?? head.stream) !== head.stream || missed < 0 || missed > this.#recent.length) {
-      socket.send(typed('snapshot', JSON.stringify(snapshotOf(this.#loop))));
+      socket.send(typed('snapshot', JSON.stringify(snapshotOf(this.#loop, this.#health().feeds))));
     } else {
       for (const { value } of this.#recent.slice(this.#recent.length - missed))
         socket.send(typed('change', value));

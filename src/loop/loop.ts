@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Engine } from '../../domain/engine.ts';
+import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
 import type { GridMap } from '../../grid/map.ts';
 import { type Batch, type Channel, type Head, type Store, StoreError } from '../../mapstore/store.ts';
@@ -83,6 +84,11 @@ export class Loop extends EventEmitter<LoopEvents> {
           for (const [key, value] of entries) map.set(key, value);
         });
       }
+    }
+    if (this.engine.railway.settings.clock === 'wall' && this.engine.isReplayOfThePast(this.#clock.wall())) {
+      throw new Refusal(
+        'the store holds a replay of past days, which the wall clock would drop: add --clock events, or use another store',
+      );
     }
     await this.#commitOnce();
     if (!this.#built) throw new StoreError('unavailable', `cannot write to the store: ${this.failure}`);

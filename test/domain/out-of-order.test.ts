@@ -73,3 +73,18 @@ test('a short start stays when the feed drops the stops that are behind the trai
 
   expect(day.engine.railway.runs.get('2027-01-04/3020').pieces.map(({ from }) => from)).toEqual([1]);
 });
+
+test('a feed that repeats itself does not outrank a report made in between', () => {
+  const update = { trip: '3020', source: 'feed', calls: [{ call: 'BKL', arrival: time('08:11') }] };
+  const day = outAndBack().at('07:50').send('trip.updated', update).at('07:51').delay('3020', '10 min');
+
+  day.at('07:52').send('trip.updated', update);
+
+  expect(day.shortfalls()).toEqual({ '3023': '6 min' });
+});
+
+test('a wrong stamp that came before any trip does not hold the event clock', () => {
+  const day = railway().send('unit.located', { unit: '1', station: 'UT', at: '2072-01-04T04:00:00+01:00' });
+
+  expect(day.trip('1', 'UT 08:00, ASD 08:27').lines()).toEqual(['uncovered-leg 1 at UT']);
+});

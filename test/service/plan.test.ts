@@ -87,3 +87,46 @@ test('a plan that is missing stops the start, as does a date with no plan', asyn
   await expect(running({ plan: 'nowhere.zip' })).rejects.toThrow('nowhere.zip');
   await expect(running({ date: MONDAY })).rejects.toThrow('needs --plan');
 });
+
+test('a typing error in a new plan keeps the trip and the decisions on its duty, and is shown', async () => {
+  const first = await running({ plan: planOf(), date: MONDAY });
+  await first.ready();
+  const stamp = { at: `${MONDAY}T07:00:00+01:00`, unit: '77' };
+  await first.command([
+    { type: 'duty.assigned', ...stamp, duty: 'A1', date: MONDAY },
+    { type: 'defect.reported', ...stamp, defect: 'brakes', effect: 'immobile' },
+  ]);
+  await first.stop();
+  const files = feedFiles(TRIPS);
+  const plan = writeFolder({
+    ...files,
+    'stop_times.txt': files['stop_times.txt'].replace('09:04:00', '9h04'),
+  });
+
+  const { get, conflicts } = await running({ plan, data: first.data });
+
+  await eventually(async () =>
+    expect((await get('/api/conflicts')).unchecked).toContainEqual({
+      kind: 'silent-feed',
+      reason: expect.stringContaining('9h04'),
+    }),
+  );
+  expect(await conflicts()).toMatchObject([{ trips: ['3020'] }, { trips: ['3023'] }]);
+});
+
+test.each([
+  ['has a new key', (url) => [`${url}?key=new`]],
+  ['is no longer polled', () => []],
+])('what a feed predicted goes when it %s', async (_, realtime) => {
+  const feed = await mockFeed();
+  const plan = planOf();
+  feed.body = snapshot('07:50', { 3020: 600 });
+  const first = await running({ plan, realtime: [`${feed.url}?key=old`] });
+  await eventually(async () => expect(await first.conflicts()).toHaveLength(1));
+  await first.stop();
+  feed.body = snapshot('07:51', {});
+
+  const { conflicts } = await running({ plan, realtime: realtime(feed.url), data: first.data });
+
+  await eventually(async () => expect(await conflicts()).toEqual([]));
+});

@@ -144,3 +144,21 @@ test('a port that is taken is named, and the store is let go', async () => {
 
   await (await running({ data })).ready();
 });
+
+test('the wall clock is refused on a replay of past days', async () => {
+  const first = await running();
+  const calls = ['08:00', '08:30'].map((clock) => ({ station: clock, arrival: `2020-01-06T${clock}:00Z` }));
+  await first.command({ type: 'trip.set', at: '2020-01-06T04:00:00Z', trip: '1', date: '2020-01-06', calls });
+  await first.stop();
+
+  await expect(running({ data: first.data, clock: 'wall' })).rejects.toThrow('add --clock events');
+});
+
+test('a misspelt filter is refused, so that it does not look like an all-clear', async () => {
+  const { get } = await running();
+
+  expect(await get('/api/conflicts?kind=late_turnaround')).toMatchObject({
+    status: 400,
+    code: 'invalid-query',
+  });
+});
