@@ -46,6 +46,12 @@ export interface DeadLetter {
   readonly truncated?: true;
 }
 
+export interface DeadLetters {
+  /** The number of the newest. */
+  readonly seq: number;
+  readonly deadLetters: readonly DeadLetter[];
+}
+
 export interface Health {
   readonly ready: boolean;
   /** Why it is not. */

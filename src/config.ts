@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { BlockList, isIPv6 } from 'node:net';
+import { join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { date } from '../domain/events/values.ts';
 import { Refusal } from '../domain/refusal.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../domain/settings.ts';
 import { DAY, HOUR, zoneOffsets } from '../domain/time.ts';
-import type { KafkaSettings } from '../pipelines/kafka/settings.ts';
 import { flagName, type OptionSpec, SERVE_OPTIONS, variableName } from './options.ts';
 
 const loopback = new BlockList();
@@ -26,6 +26,7 @@ function isTimeZone(zone: string): boolean {
 }
 
 const text = z.string('must be text').min(1, 'must not be empty');
+const yesOrNo = z.union([z.boolean(), z.stringbool()], 'must be yes or no');
 const choice = <const Name extends string>(...names: Name[]) =>
   z.preprocess((value) => String(value).toLowerCase(), z.enum(names, `must be one of ${names.join(', ')}`));
 const number = (least: number, most: number) => {
@@ -78,7 +79,14 @@ const schema = z.strictObject({
   realtimeTimeout: number(0.1, HOUR).default(20),
   kafka: list(z.string().regex(/^[^\s/]+:\d+$/, 'must be host:port'), /[\s,]+/).default([]),
   topicPrefix: text.regex(/^[\w.-]{1,200}$/, 'may hold letters, digits, ., _ and -').default('omloop'),
-  createTopics: z.union([z.boolean(), z.stringbool()], 'must be yes or no').default(true),
+  createTopics: yesOrNo.default(true),
+  kafkaTls: yesOrNo.optional(),
+  kafkaCa: text.optional(),
+  kafkaCert: text.optional(),
+  kafkaKey: text.optional(),
+  kafkaUser: text.optional(),
+  kafkaPassword: text.optional(),
+  kafkaSasl: choice('plain', 'scram-sha-256', 'scram-sha-512').default('scram-sha-512'),
   trainEncoding: choice('json', 'msgpack').default('json'),
   materialEncoding: choice('json', 'msgpack').default('json'),
   wait: number(0, 30 * DAY).default(DEFAULT_SETTINGS.waitSeconds),
@@ -148,6 +156,6 @@ export function engineSettings(config: Config, planZone: string | undefined): Pa
   };
 }
 
-export function kafkaSettings({ kafka, topicPrefix, createTopics }: Config): KafkaSettings {
-  return { brokers: kafka, topicPrefix, createTopics };
+export function storeUrl({ store, data }: Config): string {
+  return store ?? `sqlite:${join(data, 'omloop.db')}`;
 }

@@ -33,6 +33,16 @@ export const KAFKA_OPTIONS = {
   kafka: { flag: '--kafka <brokers>', help: 'Kafka brokers, as host:port,host:port' },
   topicPrefix: { flag: '--topic-prefix <prefix>', help: 'what topic names start with (default: omloop)' },
   createTopics: { flag: '--create-topics <yes|no>', help: 'create topics that are missing (default: yes)' },
+  kafkaTls: {
+    flag: '--kafka-tls <yes|no>',
+    help: 'use TLS (default: yes with a certificate or a user, else no)',
+  },
+  kafkaCa: { flag: '--kafka-ca <file>', help: "the PEM certificates that sign the brokers' own" },
+  kafkaCert: { flag: '--kafka-cert <file>', help: 'a PEM client certificate' },
+  kafkaKey: { flag: '--kafka-key <file>', help: 'its PEM key' },
+  kafkaUser: { flag: '--kafka-user <name>', help: 'the SASL user' },
+  kafkaPassword: { flag: '--kafka-password <password>', help: 'better given as OMLOOP_KAFKA_PASSWORD' },
+  kafkaSasl: { flag: '--kafka-sasl <mechanism>', help: 'plain, scram-sha-256 or scram-sha-512 (default)' },
 } satisfies Record<string, OptionSpec>;
 
 export const HOSTING_OPTIONS = {
@@ -44,7 +54,10 @@ export const HOSTING_OPTIONS = {
 
 export const SERVE_OPTIONS = {
   ...HOSTING_OPTIONS,
-  store: { flag: '--store <url>', help: 'sqlite:PATH, in place of the file in the data folder' },
+  store: {
+    flag: '--store <url>',
+    help: 'postgres://…, oracle://… or sqlite:PATH, in place of the data folder',
+  },
   clock: { flag: '--clock <events|wall>', help: 'what "now" follows (default: wall)' },
   ...ENGINE_OPTIONS,
   realtime: {

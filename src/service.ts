@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
 import type { Logger } from 'pino';
 import type { Health } from '../domain/api.ts';
 import { Engine } from '../domain/engine.ts';
@@ -9,7 +8,7 @@ import { Refusal } from '../domain/refusal.ts';
 import { openStore } from '../mapstore/open.ts';
 import type { Store } from '../mapstore/store.ts';
 import type { GtfsPlan } from '../pipelines/gtfs/plan.ts';
-import { type Config, engineSettings } from './config.ts';
+import { type Config, engineSettings, storeUrl } from './config.ts';
 import { PlanDays } from './feeds/plan-days.ts';
 import { withdrawFeeds } from './feeds/sources.ts';
 import { healthOf, type Surroundings } from './health.ts';
@@ -17,6 +16,7 @@ import { keepHouse, logLoop } from './housekeeping.ts';
 import { apiRoutes } from './http/api.ts';
 import { createApp } from './http/app.ts';
 import { ChangeStream, RESUMABLE_CHANGES } from './http/stream.ts';
+import { kafkaSettings } from './kafka-settings.ts';
 import { Loop } from './loop/loop.ts';
 import { Metrics } from './metrics.ts';
 
@@ -30,8 +30,10 @@ export interface Service {
 
 /** Resumes from the store, listens, and starts the feeds. */
 export async function startService(config: Config, log: Logger): Promise<Service> {
+  // Faulty Kafka settings must show before anything listens.
+  if (config.kafka.length > 0) kafkaSettings(config);
   const plan = await openPlan(config);
-  const store = await openStore(config.store ?? `sqlite:${join(config.data, 'omloop.db')}`);
+  const store = await openStore(storeUrl(config));
   try {
     return await serve(config, plan, store, log);
   } catch (error) {

@@ -1,6 +1,11 @@
 import { Refusal } from '../../domain/refusal.ts';
+import type { Flags } from './terminal.ts';
 
 const TIMEOUT_MILLISECONDS = 120_000;
+
+export function addressOf({ url }: Flags): string {
+  return url ?? process.env.OMLOOP_URL ?? `http://127.0.0.1:${process.env.OMLOOP_PORT ?? 8080}`;
+}
 
 /** Asks a running service, and turns its problems into refusals. */
 export async function ask<Answer>(address: string, path: string, init: RequestInit = {}): Promise<Answer> {

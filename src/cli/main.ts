@@ -29,6 +29,10 @@ function command(
 const CONFIG = {
   config: { flag: '--config <file>', help: 'a YAML or JSON file with these options as keys' },
 };
+const URL_OPTION = {
+  flag: '--url <url>',
+  help: "the service's address (default: OMLOOP_URL, or http://127.0.0.1:8080)",
+};
 const SIMULATION = {
   scale: { flag: '--scale <n>', help: 'copies of the national network, or a share such as 0.1 (default: 1)' },
   seed: { flag: '--seed <n>', help: 'the same seed gives the same day (default: 1)' },
@@ -116,10 +120,7 @@ command(
   'query <map> [where]',
   'ask a running service for the entries of a map',
   {
-    url: {
-      flag: '--url <url>',
-      help: "the service's address (default: OMLOOP_URL, or http://127.0.0.1:8080)",
-    },
+    url: URL_OPTION,
     limit: { flag: '--limit <n>', help: 'the most entries to show (default: 10000)' },
     explain: { flag: '--explain', help: 'name the index that is used' },
     json: { flag: '--json', help: 'print one JSON object' },
@@ -131,6 +132,39 @@ Examples:
   omloop query units "unitType = 'ICM4' AND carriages > 3"
   omloop query trips "station = 'UT' AND line LIKE '30%'" --explain`,
 ).action(async (map, where, flags) => (await import('./query.ts')).query(map, where, flags));
+
+command(
+  'dead-letters',
+  'list the input that a running service rejected, or send it again',
+  {
+    url: URL_OPTION,
+    after: { flag: '--after <seq>', help: 'list those after this number (default: the last 100)' },
+    limit: { flag: '--limit <n>', help: 'the most to list (default: 100)' },
+    resend: { flag: '--resend <seq>', help: 'send this one again; may be repeated', repeats: true },
+    json: { flag: '--json', help: 'print one JSON object, with the original bytes' },
+  },
+  `Examples:
+  omloop dead-letters
+  omloop dead-letters --resend 12 --resend 13`,
+).action(async (flags) => (await import('./dead-letters.ts')).deadLetters(flags));
+
+const STORE = { data: SERVE_OPTIONS.data, store: SERVE_OPTIONS.store, ...CONFIG };
+
+command(
+  'backup <file>',
+  'copy a store to a file, also while its service runs',
+  STORE,
+  `Example:
+  omloop backup monday.omloop --data omloop-data`,
+).action(async (file, flags) => (await import('./backup.ts')).backup(file, flags));
+
+command(
+  'restore <file>',
+  'fill an empty store, of any kind, from a backup',
+  STORE,
+  `Example:
+  omloop restore monday.omloop --store postgres://omloop@localhost/omloop`,
+).action(async (file, flags) => (await import('./backup.ts')).restore(file, flags));
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -1,12 +1,10 @@
 import type { Page } from '../../domain/catalog.ts';
-import { ask } from './client.ts';
+import { addressOf, ask } from './client.ts';
 import { count, type Flags, table } from './terminal.ts';
 
 export async function query(map: string, where: string | undefined, flags: Flags): Promise<void> {
-  const address =
-    flags.url ?? process.env.OMLOOP_URL ?? `http://127.0.0.1:${process.env.OMLOOP_PORT ?? 8080}`;
   const parameters = new URLSearchParams({ where: where ?? '', limit: flags.limit ?? '' });
-  const page = await ask<Page>(address, `/api/maps/${encodeURIComponent(map)}?${parameters}`);
+  const page = await ask<Page>(addressOf(flags), `/api/maps/${encodeURIComponent(map)}?${parameters}`);
   process.stdout.write(flags.json ? `${JSON.stringify(page)}\n` : formatPage(page, Boolean(flags.explain)));
 }
 

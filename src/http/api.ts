@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import express, { type Request, Router } from 'express';
+import express, { type Request, type Response, Router } from 'express';
 import { z } from 'zod';
 import type { Health, Status } from '../../domain/api.ts';
 import { catalogOf } from '../../domain/catalog.ts';
@@ -10,6 +10,7 @@ import { kindsOf, RULES } from '../../domain/rules/index.ts';
 import { and, Column, or, type Predicate } from '../../grid/predicate.ts';
 import type { Store } from '../../mapstore/store.ts';
 import { CONTENT_TYPES, decodeEvents, encodingOf } from '../../pipelines/decode.ts';
+import { eventsOfDeadLetter, listDeadLetters } from '../dead-letters.ts';
 import { effectOf } from '../loop/commands.ts';
 import type { Loop } from '../loop/loop.ts';
 import { Parameters } from './parameters.ts';
@@ -36,13 +37,27 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
     return events;
   }
 
-  router.post('/events', body, async (request, response) => {
-    const receivedMilliseconds = performance.now();
+  async function submit(events: Event[], request: Request, response: Response): Promise<void> {
     const command = randomUUID();
     const client = new Parameters(request.url).client();
     const origin = { command, ...(client && { client }) };
-    await loop.submit({ origin, events: eventsOf(request), receivedMilliseconds });
+    await loop.submit({ origin, events, receivedMilliseconds: performance.now() });
     response.status(202).location(`/api/commands/${command}`).json({ command });
+  }
+
+  router.post('/events', body, (request, response) => submit(eventsOf(request), request, response));
+
+  router.get('/dead-letters', async (request, response) => {
+    const parameters = new Parameters(request.url);
+    const newest = loop.head.written['dead-letters'];
+    response.json(await listDeadLetters(store, newest, parameters.count('after'), parameters.count('limit')));
+  });
+
+  router.post('/dead-letters/:seq/resend', async (request, response) => {
+    const seq = Number(request.params.seq);
+    const events = Number.isSafeInteger(seq) ? await eventsOfDeadLetter(store, seq) : undefined;
+    if (!events) throw new Problem('not-found', 'there is no such dead letter, or it is no longer kept');
+    await submit(events, request, response);
   });
 
   router.get('/commands/:id', async (request, response) => {
