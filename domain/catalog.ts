@@ -85,6 +85,7 @@ function showTrip(engine: Engine, trip: Trip, key: string): object {
     departure: iso(planned[departureFrom(0)]),
     arrival: iso(planned[end]),
     delay: forecast[end] - planned[end],
+    decisions: trip.retimings?.map(({ at, by }) => ({ type: 'trip.retimed', at: iso(at), by })),
     calls: stations.map((station, call) => ({
       station,
       arrival: iso(planned[arrivalAt(call)]),
@@ -98,15 +99,16 @@ function showTrip(engine: Engine, trip: Trip, key: string): object {
   };
 }
 
-function showDuty({ railway }: Engine, { duty, date, planned, legs, version }: Duty): object {
+function showDuty(engine: Engine, { duty, date, planned, legs, decisions, version }: Duty): object {
   return {
     duty,
     date,
     units: [...new Set(legs.flatMap((leg) => leg.unit ?? []))],
     unitType: planned.unitType,
     version,
+    decisions: decisions.map(({ type, at, by }) => ({ type, at: engine.iso(at), by })),
     legs: legs.flatMap(({ tripKey, from, to, unit, position }) => {
-      const trip = railway.facts.trips.get(tripKey);
+      const trip = engine.railway.facts.trips.get(tripKey);
       const range = trip && findRange(trip, from, to);
       return range ? { trip: trip.trip, date: trip.date, ...range, unit, position } : [];
     }),

@@ -14,7 +14,7 @@ import { type Arrival, conclude, Intake, type Outcome, type Round, type Tally } 
 import { declareRailway, type Railway } from './railway.ts';
 import { RULES, type Rules } from './rules/index.ts';
 import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
-import { HOUR, type Seconds, toSeconds } from './time.ts';
+import { DAY, HOUR, type Seconds, toSeconds } from './time.ts';
 import type { Timetable } from './timetable.ts';
 import { uncheckedOf } from './unchecked.ts';
 
@@ -23,6 +23,9 @@ export interface Result {
   readonly outcomes: readonly Outcome[];
   readonly changes: readonly ConflictChange[];
 }
+
+/** How much longer than its days a plan's activation is remembered, for events that are added to it. */
+const PLAN_MEMORY = 400 * DAY;
 
 const FRESH: Tally = { now: 0, offset: 0, applied: 0, rejected: 0, held: 0, sweptAt: 0, clock: undefined };
 
@@ -149,6 +152,7 @@ export class Engine {
       const { closed } = this.conflicts;
       dropFactsBefore(this.railway, horizon);
       dropWhere(this.intake.seen, ({ at }) => at < horizon);
+      dropWhere(this.intake.plans, ({ at }) => at < horizon - PLAN_MEMORY);
       for (const key of closed.sorted('closedAt').keys(undefined, horizon)) closed.delete(key);
     });
     const byTime = changes.map((each) =>

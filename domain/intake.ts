@@ -1,6 +1,6 @@
 import { numberField, textField } from '../grid/fields.ts';
 import type { Grid } from '../grid/grid.ts';
-import { type Event, isPlanEvent } from './events/schemas.ts';
+import { type Event, type EventOf, isPlanEvent } from './events/schemas.ts';
 import { applyEvent } from './facts/apply.ts';
 import { datedKey } from './facts/calls.ts';
 import { type Applied, subjectOf, Unknown } from './facts/subjects.ts';
@@ -54,6 +54,9 @@ export interface Round {
 const AHEAD_OF_WALL = 5 * MINUTE;
 const BEYOND_PLAN = 48 * HOUR;
 const ACTIVATION_WAIT = 30 * DAY;
+
+/** What an activation waits for, when it has overtaken some of its plan's events. */
+const WHOLE_PLANS = { name: 'wholePlans' };
 
 /** Lets events in: drops repeats, guards the clock, and holds those that came before their subject. */
 export class Intake {
@@ -114,9 +117,7 @@ export class Intake {
       return;
     }
     const subject = this.waiting.size > 0 ? this.#subjectSetBy(event) : undefined;
-    if (subject === undefined) return;
-    for (const key of [...this.waiting.hash('awaits').keys(subject)].sort())
-      this.take(this.#release(key), round);
+    if (subject !== undefined) this.#retry(subject, round);
   }
 
   #apply(event: Event, { tally, wall }: Round): Applied {
@@ -130,7 +131,7 @@ export class Intake {
     }
 
     let applied = true;
-    if (event.type === 'plan.activated') this.plans.set(event.plan, { at });
+    if (event.type === 'plan.activated') this.#activate(event, at);
     else if (event.type === 'event.retracted') applied = this.#retract(event.event, tally.now);
     else applied = applyEvent(facts, event, at);
     this.#remember(event, Math.max(tally.now, Math.min(at, wall)));
@@ -154,6 +155,22 @@ export class Intake {
     tally.now = at;
     tally.offset = writtenOffset(event.at);
     tally.sweptAt = Math.min(tally.sweptAt, at);
+  }
+
+  #activate({ plan, events }: EventOf<'plan.activated'>, at: Seconds): void {
+    if (!this.plans.get(plan) && this.#held(subjectOf(this.plans, plan)).size < (events ?? 0)) {
+      throw new Unknown(subjectOf(WHOLE_PLANS, plan));
+    }
+    this.plans.set(plan, { at });
+  }
+
+  #held(subject: string): ReadonlySet<string> {
+    return this.waiting.hash('awaits').keys(subject);
+  }
+
+  /** Tries again, in order of arrival, the events that wait for a subject. */
+  #retry(subject: string, round: Round): void {
+    for (const key of [...this.#held(subject)].sort()) this.take(this.#release(key), round);
   }
 
   #remember(event: Event, at: Seconds): void {
@@ -184,9 +201,15 @@ export class Intake {
       );
       return;
     }
-    const expiresAt = round.wall + (awaits.startsWith(this.plans.name) ? ACTIVATION_WAIT : waitSeconds);
+    const expiresAt = round.wall + (awaits.startsWith(`${this.plans.name}/`) ? ACTIVATION_WAIT : waitSeconds);
     this.waiting.set(String(++round.tally.held).padStart(15, '0'), { event, origin, awaits, expiresAt });
     round.outcomes.push({ arrival, status: 'waiting', reason: describeWait(awaits) });
+    if (event.plan == null || awaits !== subjectOf(this.plans, event.plan)) return;
+    const whole = subjectOf(WHOLE_PLANS, event.plan);
+    const counts = this.waiting
+      .values(this.#held(whole))
+      .map(({ event }) => ('events' in event && event.events) || 0);
+    if (counts.some((count) => count <= this.#held(awaits).size)) this.#retry(whole, round);
   }
 
   #release(key: string): Waiting {
@@ -211,6 +234,7 @@ export function conclude(round: Round, arrival: Arrival, status: Outcome['status
 
 export function describeWait(subject: string): string {
   const [map, ...key] = subject.split('/');
+  if (map === WHOLE_PLANS.name) return `not all events of plan ${key.join('/')} have come`;
   if (map === 'plans') return `plan ${key.join('/')} has not been activated`;
   return `${map === 'trips' ? 'trip' : 'duty'} ${key.slice(1).join('/')} of ${key[0]} is not known`;
 }

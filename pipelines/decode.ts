@@ -2,6 +2,7 @@ import { Unpackr } from 'msgpackr';
 import { parseEvent } from '../domain/events/parse.ts';
 import type { Event } from '../domain/events/schemas.ts';
 import { Refusal } from '../domain/refusal.ts';
+import { measureJson, measureMessagePack } from './outline.ts';
 
 export type Encoding = 'json' | 'msgpack' | 'ndjson';
 
@@ -28,7 +29,10 @@ export function decodeEvents(bytes: Uint8Array, encoding: Encoding, defaultAt?: 
   if (bytes.length === 0) throw new Refusal('there is no event: the content is empty');
   if (encoding === 'msgpack')
     return eventsIn(
-      attempt('MessagePack', () => unpackr.unpack(bytes)),
+      attempt('MessagePack', () => {
+        measureMessagePack(bytes);
+        return unpackr.unpack(bytes);
+      }),
       defaultAt,
     );
   const text = attempt('UTF-8 text', () => utf8.decode(bytes));
@@ -43,7 +47,10 @@ export function decodeEvents(bytes: Uint8Array, encoding: Encoding, defaultAt?: 
 /** Reads the text of one event, or of an array. */
 export function readJson(text: string, defaultAt?: string): Event[] {
   return eventsIn(
-    attempt('JSON', () => JSON.parse(text)),
+    attempt('JSON', () => {
+      measureJson(text);
+      return JSON.parse(text);
+    }),
     defaultAt,
   );
 }

@@ -7,9 +7,9 @@ import { Engine } from '../domain/engine.ts';
 import { Refusal } from '../domain/refusal.ts';
 import { openStore } from '../mapstore/open.ts';
 import type { Store } from '../mapstore/store.ts';
-import type { GtfsPlan } from '../pipelines/gtfs/plan.ts';
 import { type Config, engineSettings, storeUrl } from './config.ts';
 import { PlanDays } from './feeds/plan-days.ts';
+import type { PlanFile } from './feeds/plan-file.ts';
 import { withdrawFeeds } from './feeds/sources.ts';
 import { healthOf, type Surroundings } from './health.ts';
 import { keepHouse, logLoop } from './housekeeping.ts';
@@ -42,17 +42,17 @@ export async function startService(config: Config, log: Logger): Promise<Service
   }
 }
 
-async function openPlan({ plan, routeTypes, date }: Config): Promise<GtfsPlan | undefined> {
+async function openPlan({ plan, routeTypes, date }: Config): Promise<PlanFile | undefined> {
   if (plan === undefined && date !== undefined)
     throw new Refusal('--date picks a day of a plan, so it needs --plan');
   return plan === undefined
     ? undefined
-    : (await import('../pipelines/gtfs/plan.ts')).openGtfs(plan, { routeTypes });
+    : (await import('./feeds/plan-file.ts')).openPlanFile(plan, { routeTypes });
 }
 
 async function serve(
   config: Config,
-  plan: GtfsPlan | undefined,
+  plan: PlanFile | undefined,
   store: Store,
   log: Logger,
 ): Promise<Service> {

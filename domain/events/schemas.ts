@@ -192,7 +192,8 @@ export const eventSchemas = [
     ({ duties }) => duties[0] !== duties[1],
     'duties must be two different duties',
   ),
-  event('plan.activated', { plan: id }),
+  /** With `events`, it waits until that many events of the plan have come. */
+  event('plan.activated', { plan: id, events: z.int().min(0).nullish() }),
   event('event.retracted', { event: id }),
 ] as const;
 

@@ -1,5 +1,4 @@
-import type { Cause } from '../conflict.ts';
-import type { EventOf } from '../events/schemas.ts';
+import type { Event, EventOf } from '../events/schemas.ts';
 import { Refusal } from '../refusal.ts';
 import { type Seconds, toSeconds } from '../time.ts';
 import { datedKey, departureFrom, findRange, plannedTimes, visitOf } from './calls.ts';
@@ -23,7 +22,7 @@ export function assignDuty(facts: Facts, event: EventOf<'duty.assigned'>, at: Se
   const [before, handed] = split(facts, duty.legs, after);
   const taken = handed.map((leg) => ({ ...leg, unit }));
   const assignments = [...duty.assignments.filter((earlier) => earlier.after < after), { after, unit }];
-  const decision = decisionOn(facts, [...handed, ...taken], at, decisionCause(event, duty.duty));
+  const decision = decisionOn(facts, [...handed, ...taken], event, duty.duty);
   decide(facts, { ...duty, assignments }, [...before, ...taken], decision);
   return true;
 }
@@ -36,8 +35,7 @@ export function swapDuties(facts: Facts, event: EventOf<'duties.swapped'>, at: S
   const [bBefore, bAfter] = split(facts, b.legs, after);
   const toA = withUnitsOf(facts, a, bAfter);
   const toB = withUnitsOf(facts, b, aAfter);
-  const cause = decisionCause(event, `${a.duty}+${b.duty}`);
-  const decision = decisionOn(facts, [...aAfter, ...bAfter, ...toA, ...toB], at, cause);
+  const decision = decisionOn(facts, [...aAfter, ...bAfter, ...toA, ...toB], event, `${a.duty}+${b.duty}`);
   decide(facts, a, [...aBefore, ...toA], decision);
   decide(facts, b, [...bBefore, ...toB], decision);
   return true;
@@ -97,14 +95,16 @@ function withUnitsOf(facts: Facts, duty: Duty, legs: readonly Leg[]): Leg[] {
   );
 }
 
-function decisionOn(facts: Facts, legs: readonly Leg[], at: Seconds, cause: Cause): Decision {
+function decisionOn(facts: Facts, legs: readonly Leg[], event: Event, subject: string): Decision {
   const times = legs.flatMap((leg) => departures(facts, leg));
   return {
-    at,
+    at: toSeconds(event.at),
+    type: event.type,
+    by: event.by ?? undefined,
     start: times.reduce((a, b) => Math.min(a, b), Infinity),
     end: times.reduce((a, b) => Math.max(a, b), -Infinity),
     units: [...new Set(legs.flatMap((leg) => leg.unit ?? []))],
-    cause,
+    cause: decisionCause(event, subject),
   };
 }
 

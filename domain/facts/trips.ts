@@ -69,7 +69,12 @@ export function retimeTrip(facts: Facts, event: EventOf<'trip.retimed'>, trip: T
   }
   const shift = departure - planned[moment];
   const times = planned.map((time, index) => (index >= moment ? time + shift : Math.min(time, departure)));
-  const retiming = { at: toSeconds(event.at), times, cause: decisionCause(event, trip.trip) };
+  const retiming = {
+    at: toSeconds(event.at),
+    by: event.by ?? undefined,
+    times,
+    cause: decisionCause(event, trip.trip),
+  };
   facts.trips.set(key, { ...trip, retimings: [...(trip.retimings ?? []), retiming].slice(-MAX_RETIMINGS) });
   return true;
 }

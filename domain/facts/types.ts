@@ -61,6 +61,7 @@ export interface Trip extends PlannedTrip, Stamped {
 }
 
 export interface Retiming extends Stamped {
+  readonly by?: string;
   readonly times: readonly Seconds[];
   readonly cause: Cause;
 }
@@ -122,6 +123,8 @@ export interface Leg {
 
 /** A controller's change to who runs the hops that depart from `start` to `end`. */
 export interface Decision extends Stamped {
+  readonly type: string;
+  readonly by?: string;
   readonly start: Seconds;
   readonly end: Seconds;
   /** The units that gave or took those hops. */

@@ -1,21 +1,44 @@
 import { createRequire } from 'node:module';
+import { Refusal } from '../../domain/refusal.ts';
 
 type Decoder = (compressed: Buffer) => Uint8Array | Promise<Uint8Array>;
 
+export const MAX_BATCH_BYTES = 128 * 2 ** 20;
+
 const require = createRequire(import.meta.url);
 
-/** By the codec's number in a batch's attributes. */
+/** By the codec's number in a batch's attributes. Snappy and lz4 cannot expand enough to need stopping early. */
 const loaders: Record<number, () => Decoder> = {
-  1: () => require('node:zlib').gunzipSync,
+  1: () => (compressed) => require('node:zlib').gunzipSync(compressed, { maxOutputLength: MAX_BATCH_BYTES }),
   2: () => require('kafkajs-snappy')().decompress,
   3: () => require('lz4-napi').decompressFrameSync,
-  4: () => require('fzstd').decompress,
+  4: () => zstd(require('fzstd')),
 };
 const decoders: Decoder[] = [];
 
+function zstd({ Decompress }: typeof import('fzstd')): Decoder {
+  return (compressed) => {
+    const blocks: Uint8Array[] = [];
+    let bytes = 0;
+    const stream = new Decompress((block) => {
+      bytes += block.length;
+      if (bytes > MAX_BATCH_BYTES) throw new RangeError();
+      blocks.push(block);
+    });
+    stream.push(compressed, true);
+    return Buffer.concat(blocks);
+  };
+}
+
+/** Throws a {@link Refusal} where the fault lies in the bytes, so that trying again would not help. */
 export async function decompress(codec: number, compressed: Buffer): Promise<Buffer> {
   if (!loaders[codec]) throw new Error(`compression type ${codec} is not known`);
   decoders[codec] ??= loaders[codec]();
-  const { buffer, byteOffset, byteLength } = await decoders[codec](compressed);
-  return Buffer.from(buffer, byteOffset, byteLength);
+  try {
+    const { buffer, byteOffset, byteLength } = await decoders[codec](compressed);
+    if (byteLength > MAX_BATCH_BYTES) throw new RangeError();
+    return Buffer.from(buffer, byteOffset, byteLength);
+  } catch {
+    throw new Refusal(`its batch is damaged, or unpacks to over ${MAX_BATCH_BYTES / 2 ** 20} MiB`);
+  }
 }

@@ -1,5 +1,7 @@
 /** Kafka's record batches, as in https://kafka.apache.org/documentation/#recordbatch. */
+import { Refusal } from '../../domain/refusal.ts';
 import { ByteReader } from './byte-reader.ts';
+import { decompress } from './codecs.ts';
 import type { Offset, TopicPartition } from './topics.ts';
 
 export interface KafkaRecord extends TopicPartition {
@@ -10,6 +12,8 @@ export interface KafkaRecord extends TopicPartition {
   contentType?: string;
   /** In milliseconds since 1970. */
   timestamp: number;
+  /** Why its batch could not be read. It then stands for that whole batch, whose bytes are its value. */
+  fault?: string;
 }
 
 export interface AbortedTransaction {
@@ -77,6 +81,29 @@ export function* recordBatches(bytes: Buffer, aborted: AbortedTransaction[]): Ge
       count,
       body: bytes.subarray(start + HEADER_BYTES, end),
     };
+  }
+}
+
+/** Appends a batch's records, except those before `from`, and gives their size in bytes. */
+export async function readBatch(batch: RecordBatch, from: Offset, records: KafkaRecord[]): Promise<number> {
+  try {
+    const body = batch.codec === 0 ? batch.body : await decompress(batch.codec, batch.body);
+    readRecords(batch, body, from, records);
+    return body.length;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { topic, partition } = from;
+    const fault = `offsets ${batch.baseOffset} to ${batch.next - 1}: ${error.message}`;
+    records.push({
+      topic,
+      partition,
+      offset: batch.next - 1,
+      key: null,
+      value: batch.body,
+      timestamp: batch.baseTimestamp,
+      fault,
+    });
+    return batch.body.length;
   }
 }
 

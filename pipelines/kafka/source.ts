@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Cluster } from './cluster.ts';
-import { decompress } from './codecs.ts';
 import { type Fetched, fetchFrom, logBounds } from './fetch.ts';
 import { OffsetMirror } from './offset-mirror.ts';
 import { type Position, Positions } from './positions.ts';
 import type { Address } from './protocol.ts';
-import { type KafkaRecord, readRecords, recordBatches } from './record-batches.ts';
+import { type KafkaRecord, readBatch, recordBatches } from './record-batches.ts';
 import { type Connectivity, pause, Session } from './session.ts';
 import type { KafkaSettings, Log } from './settings.ts';
 import { inputTopics, type Offset, partitionName } from './topics.ts';
@@ -175,11 +174,7 @@ async function* unpack(fetched: Fetched, from: Offset): AsyncGenerator<Delivery>
   let bytes = 0;
   try {
     for (const batch of recordBatches(fetched.batches, fetched.aborted)) {
-      if (batch.visible) {
-        const body = batch.codec === 0 ? batch.body : await decompress(batch.codec, batch.body);
-        readRecords(batch, body, from, records);
-        bytes += body.length;
-      }
+      if (batch.visible) bytes += await readBatch(batch, from, records);
       next = Math.max(next, batch.next);
       if (bytes < DELIVERY_BYTES) continue;
       yield { records, next };

@@ -13,6 +13,8 @@ import type { Feed, FeedStatus } from './feed.ts';
 /** Input lags once the service has been behind the brokers for this long. */
 const LAGGING_AFTER: Seconds = 5;
 
+const MAX_RECORD_BYTES = 16 * 2 ** 20;
+
 export interface KafkaParts {
   readonly config: Config;
   readonly loop: Loop;
@@ -114,6 +116,9 @@ export class KafkaFeed implements Feed {
     let events: Input['events'] = [];
     let refusal: string | undefined;
     try {
+      if (record.fault) throw new Refusal(record.fault);
+      if (original.bytes.length > MAX_RECORD_BYTES)
+        throw new Refusal(`a record may be ${MAX_RECORD_BYTES / 2 ** 20} MiB at most`);
       const encoding = encodingOf(contentType);
       if (!encoding) throw new Refusal(`the content-type header must be ${CONTENT_TYPES}`);
       events = decodeEvents(original.bytes, encoding);

@@ -3,6 +3,7 @@ import { addDays, DAY, type Seconds } from '../../domain/time.ts';
 import type { GtfsPlan, RealtimeKeys } from '../../pipelines/gtfs/plan.ts';
 import type { Loop } from '../loop/loop.ts';
 import type { Feed, FeedStatus } from './feed.ts';
+import type { PlanFile } from './plan-file.ts';
 import { PLAN_SOURCE, planParts } from './plan-parts.ts';
 
 /** An event about a day further ahead than this does not make that day load. */
@@ -13,23 +14,25 @@ const RETRY_SECONDS = 30;
 /** Keeps the days of a GTFS plan loaded: those around now, and those that events wait for. */
 export class PlanDays implements Feed {
   readonly keys = new Map<string, RealtimeKeys>();
-  readonly #plan: GtfsPlan;
+  readonly #file: PlanFile;
   readonly #loop: Loop;
   readonly #log: Logger;
   readonly #timer: NodeJS.Timeout;
   readonly #asked = new Set<string>();
   readonly #faults = new Map<string, readonly string[]>();
+  #plan: GtfsPlan;
   #loading: Promise<void> = Promise.resolve();
   #error: string | undefined;
   #retryAt: Seconds = 0;
   #stopped = false;
 
-  constructor(plan: GtfsPlan, firstDate: string | undefined, loop: Loop, log: Logger) {
-    this.#plan = plan;
+  constructor(file: PlanFile, firstDate: string | undefined, loop: Loop, log: Logger) {
+    this.#file = file;
+    this.#plan = file;
     this.#loop = loop;
     this.#log = log;
     const follow = (): void => void this.#load([...(firstDate ? [firstDate] : []), ...this.#wanted()]);
-    this.#timer = setInterval(follow, 1000);
+    this.#timer = setInterval(() => void this.#reopen().then(follow), 1000);
     loop.on('commit', ({ draft }) => draft.outcomes.some(({ status }) => status === 'waiting') && follow());
     follow();
   }
@@ -66,6 +69,24 @@ export class PlanDays implements Feed {
   async stop(): Promise<void> {
     this.#stopped = true;
     clearInterval(this.#timer);
+  }
+
+  /** Takes up a plan that was replaced on disk. If it cannot be used, the old one stays in force. */
+  async #reopen(): Promise<void> {
+    try {
+      const plan = await this.#file.replacement();
+      if (!plan) return;
+      this.#log.info({ firstDate: plan.firstDate, lastDate: plan.lastDate }, 'the plan was replaced');
+      const loaded = [...this.#asked];
+      this.#plan = plan;
+      this.#asked.clear();
+      this.#error = undefined;
+      this.#retryAt = 0;
+      await this.#load(loaded.filter((date) => this.keys.has(date)));
+    } catch (error) {
+      this.#error = `its replacement cannot be used: ${(error as Error).message}`;
+      this.#log.error({ reason: (error as Error).message }, 'cannot use the new plan');
+    }
   }
 
   /** The days are wanted by the wall clock, also while lag holds the engine's clock back. */

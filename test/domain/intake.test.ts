@@ -111,3 +111,13 @@ describe('a plan', () => {
     expect(day.changes()).toEqual(['opened uncovered-leg']);
   });
 });
+
+test('an activation that counts its events waits for those that it has overtaken', () => {
+  const day = railway().send('plan.activated', { plan: 'winter', events: 2 });
+
+  day.trip('1', 'UT 08:00, ASD 08:27', { plan: 'winter' });
+  expect(day.engine.report()).toMatchObject({ conflicts: [], input: { waiting: 2 } });
+  day.duty('A1', ['1'], { plan: 'winter' });
+
+  expect(day.engine.report()).toMatchObject({ conflicts: [], input: { applied: 3, waiting: 0 } });
+});

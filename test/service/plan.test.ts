@@ -1,5 +1,7 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { feedFiles, MONDAY, writeFolder } from '../gtfs/small-feed.ts';
 import { at, encodeSnapshot } from '../gtfs/snapshots.ts';
@@ -129,4 +131,27 @@ test.each([
   const { conflicts } = await running({ plan, realtime: realtime(feed.url), data: first.data });
 
   await eventually(async () => expect(await conflicts()).toEqual([]));
+});
+
+test('a plan that is replaced while running takes effect as a whole, and a broken one does not', async () => {
+  const plan = planOf();
+  const { ready, command, listen, get, conflicts } = await running({ plan, date: MONDAY });
+  await ready();
+  await command(delay(10));
+  const { heard } = await listen();
+  const replace = (files) => {
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(plan, name), text);
+  };
+
+  replace(feedFiles([TRIPS[0], '3025 block=A1: C 08:39, A 09:06']));
+  await eventually(async () =>
+    expect(await conflicts()).toMatchObject([{ trips: ['3020', '3025'], shortfall: 60 }]),
+  );
+  replace({ 'stop_times.txt': 'nothing,useful' });
+  await eventually(async () =>
+    expect((await get('/health/ready')).feeds[0].error).toContain('stop_times.txt'),
+  );
+
+  expect((await heard()).map((line) => line.split(' ')[0]).sort()).toEqual(['closed', 'opened', 'snapshot']);
+  expect((await get('/health/ready')).ready).toBe(true);
 });
