@@ -1,18 +1,12 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { readFile, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import kafkajs from 'kafkajs';
-import type { Status } from '../domain/api.ts';
 import { subscribe } from '../test/servers/subscriber.ts';
 import { type Day, linesOf } from './day.ts';
 import { type Figures, percentile } from './figures.ts';
-
-const COMMAND = fileURLToPath(new URL('../dist/src/cli/main.js', import.meta.url));
+import { startServe } from './service.ts';
 
 /** The paced stretch starts as the storm breaks, and runs at 1,000 events a second in sends of ten. */
 const STORM = '2027-01-04T15:45';
@@ -70,16 +64,12 @@ export async function throughKafka(brokers: string[], day: Day, folder: string):
   }
 
   const data = join(folder, prefix);
-  const options = ['--clock', 'events', '--kafka', brokers.join(), '--topic-prefix', prefix, '--port', '0'];
-  const service = spawn(process.execPath, [COMMAND, 'serve', '--data', data, ...options], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+  const service = await startServe(['--data', data, '--kafka', brokers.join(), '--topic-prefix', prefix]);
   try {
-    const { url } = JSON.parse((await once(createInterface(service.stdout), 'line'))[0]);
     const started = performance.now();
     const stored = async (events: number): Promise<number> => {
       for (; ; await sleep(50)) {
-        const { input } = (await (await fetch(`${url}/api/status`)).json()) as Status;
+        const { input } = await service.status();
         if (input.rejected > 0) throw new Error('the service rejected an event');
         if (input.applied >= events) return (performance.now() - started) / 1000;
       }
@@ -89,17 +79,15 @@ export async function throughKafka(brokers: string[], day: Day, folder: string):
     const latencies = await paced(brokers, `${prefix}.conflicts`, evening, send);
     for (let first = 0; first < evening.length; first += 1000) await send(evening.slice(first, first + 1000));
     await stored(sent);
-    const peak = /VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${service.pid}/status`, 'utf8'))?.[1];
     return {
       eventsPerSecond,
       p50Milliseconds: percentile(latencies, 0.5),
       p99Milliseconds: percentile(latencies, 0.99),
       planSeconds,
-      peakMegabytes: (Number(peak) * 1024) / 1e6,
+      peakMegabytes: await service.peakMegabytes(),
     };
   } finally {
-    service.kill();
-    await once(service, 'exit');
+    await service.stop();
     await admin.deleteTopics({ topics: [topic] });
     await Promise.all([admin.disconnect(), producer.disconnect(), rm(data, { recursive: true })]);
   }

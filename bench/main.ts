@@ -4,7 +4,6 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import type { Event } from '../domain/events/schemas.ts';
 import { simulate } from '../pipelines/simulator/simulate.ts';
@@ -13,8 +12,8 @@ import { startKafka } from '../test/servers/kafka.ts';
 import type { Day } from './day.ts';
 import { type Figures, summary } from './figures.ts';
 import { throughKafka } from './kafka.ts';
+import { CACHE } from './service.ts';
 
-const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));
 const SCALES = [1, 10];
 
 const { values: options } = parseArgs({
@@ -25,7 +24,6 @@ const { values: options } = parseArgs({
   },
 });
 
-// The store must be on a real disk, which the system's temporary folder often is not.
 await mkdir(CACHE, { recursive: true });
 const folder = await mkdtemp(join(CACHE, 'bench-'));
 try {

@@ -2,25 +2,41 @@ import type { Logger } from 'pino';
 import { DAY, MINUTE } from '../domain/time.ts';
 import type { Store } from '../mapstore/store.ts';
 import type { Config } from './config.ts';
-import type { Loop } from './loop/loop.ts';
+import type { Commit, Loop } from './loop/loop.ts';
 
 const DEAD_LETTER_RETENTION = 30 * DAY;
+
+/** On the service's own clock, so that a replay of months stays as small as a live service. */
+const PRUNE_EVERY = 10 * MINUTE;
 
 /** Dead letters are logged at most this often, so that a broken feed cannot flood the log. */
 const LOG_EVERY_MILLISECONDS = 1000;
 
 /** Wakes the loop for the clock, and prunes the store. Gives the function that stops both. */
 export function keepHouse(loop: Loop, store: Store, config: Config, log: Logger): () => void {
-  const prune = (): void => {
-    const wall = Math.floor(Date.now() / 1000);
+  let prunedAt = 0;
+  const prune = ({ batch }: Commit): void => {
+    const { storedAt } = batch;
+    if (Math.abs(storedAt - prunedAt) < PRUNE_EVERY) return;
+    prunedAt = storedAt;
+    // An event clock that is not set says nothing of what is old.
+    if (loop.engine.now === 0) return;
     const { written, published } = loop.head;
     const delivered = config.kafka.length > 0 ? published : written;
     store
-      .prune({ history: wall - config.retention, deadLetters: wall - DEAD_LETTER_RETENTION, delivered })
+      .prune({
+        history: storedAt - config.retention,
+        deadLetters: storedAt - DEAD_LETTER_RETENTION,
+        delivered,
+      })
       .catch((error: Error) => log.warn({ reason: error.message }, 'cannot prune the store'));
   };
-  const timers = [setInterval(() => loop.wake(), 250), setInterval(prune, MINUTE * 1000)];
-  return () => timers.forEach(clearInterval);
+  const timer = setInterval(() => loop.wake(), 250);
+  loop.on('commit', prune);
+  return () => {
+    clearInterval(timer);
+    loop.off('commit', prune);
+  };
 }
 
 /** Tells the operator of dead letters, and of the store failing and recovering. */
