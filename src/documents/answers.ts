@@ -1,0 +1,141 @@
+import { z } from 'zod';
+import type * as Api from '../../domain/api.ts';
+import type { Page } from '../../domain/catalog.ts';
+import type * as Conflicts from '../../domain/conflict.ts';
+
+/** Makes each field count when types are compared, the optional ones too. */
+type Fields<Type> = Type extends readonly (infer Item)[]
+  ? Fields<Item>[]
+  : Type extends object
+    ? { [Key in keyof Required<Type>]: [Fields<Type[Key]>] }
+    : Type;
+
+type Same<A, B> = [A, B] extends [B, A] ? unknown : 'the schema and the type differ';
+
+/** Compiles only if the schema has the type's fields and values, no more and no fewer. */
+function schemaOf<Type>() {
+  return <Schema extends z.ZodType>(schema: Schema & Same<Fields<z.output<Schema>>, Fields<Type>>): Schema =>
+    schema;
+}
+
+const texts = z.array(z.string());
+const count = z.int().min(0);
+const instant = z.iso.datetime({ offset: true });
+const flag = (meaning: string) => z.literal(true).optional().describe(meaning);
+const stream = z.string().describe('Changes only when history does. Take a new snapshot then.');
+const stale = flag('The store is down, so events since the last commit are not in this.');
+
+export const severity = z.enum(['critical', 'major', 'minor']);
+
+const conflict = schemaOf<Conflicts.Conflict>()(
+  z.object({
+    id: z.string().describe('Stays while the figures change, across restarts, and when it opens again.'),
+    kind: z.string(),
+    severity,
+    date: z.iso.date(),
+    dueAt: instant,
+    station: z.string(),
+    trips: texts,
+    duties: texts,
+    units: texts,
+    shortfall: z.number().optional().describe('Seconds, seats or metres, by kind.'),
+    overdue: flag('Its time has passed, but no actual shows that the train got through.'),
+    message: z.string(),
+    cause: z.object({ kind: z.string(), id: z.string().optional() }),
+  }),
+);
+const conflicts = z.array(conflict);
+
+const numbered = { stream, seq: z.int().min(1).describe('Counts from 1, without gaps.') };
+const opening = z.object({ ...numbered, change: z.enum(['opened', 'updated']), conflict });
+const closing = z.object({
+  ...numbered,
+  change: z.literal('closed'),
+  conflict,
+  reason: z.enum(['resolved', 'overtaken']),
+});
+
+const snapshot = z.object({
+  stream,
+  seq: count.describe('The last change that this holds.'),
+  stale,
+  now: instant.nullable().describe('Null until an event clock has seen an event.'),
+  conflicts,
+  unchecked: z.array(z.object({ kind: z.string(), reason: z.string() })),
+  input: z.object({ applied: count, rejected: count, waiting: count }),
+});
+
+const effect = z.object({
+  opened: conflicts,
+  updated: conflicts,
+  closed: conflicts,
+  rejected: texts.describe('Why each rejected event was rejected.'),
+  waiting: texts.describe('What the waiting events wait for.'),
+});
+
+const outcome = effect.extend({
+  command: z.string(),
+  client: z.string().optional(),
+  status: z.enum(['pending', 'applied', 'superseded', 'rejected']),
+});
+
+const deadLetter = z.object({
+  ...numbered,
+  at: instant,
+  origin: z.record(z.string(), z.union([z.string(), z.number()])),
+  reason: z.string(),
+  contentType: z.string(),
+  original: z.string().describe('Its bytes, in base64.'),
+  truncated: flag('The original was too large to keep whole.'),
+});
+
+const health = z.object({
+  ready: z.boolean(),
+  reasons: texts.describe('Why it is not ready.'),
+  role: z.literal('leader'),
+  lag: count.nullable().describe('Kafka records that are not yet stored; null while that is not known.'),
+  feeds: z.array(
+    z.object({
+      name: z.string(),
+      age: count.nullable().describe('Seconds since its newest data was made; null until there is some.'),
+      unmatched: count.optional(),
+      error: z.string().optional(),
+    }),
+  ),
+  simulated: z.boolean(),
+});
+
+const typed = <const Type extends string>(type: Type) => ({ type: z.literal(type) });
+
+/** What the service answers and publishes, by its name in the documents. */
+export const ANSWERS = {
+  Conflict: conflict,
+  Change: schemaOf<Conflicts.Change>()(z.union([opening, closing])),
+  Snapshot: schemaOf<Api.Snapshot>()(snapshot),
+  Effect: schemaOf<Api.Effect>()(effect),
+  CommandOutcome: schemaOf<Api.CommandOutcome>()(outcome),
+  StreamMessage: schemaOf<Api.StreamMessage>()(
+    z.union([
+      snapshot.extend(typed('snapshot')),
+      opening.extend(typed('change')),
+      closing.extend(typed('change')),
+      outcome.extend(typed('outcome')),
+    ]),
+  ),
+  DeadLetter: schemaOf<Api.DeadLetter>()(deadLetter),
+  DeadLetters: schemaOf<Api.DeadLetters>()(z.object({ seq: count, deadLetters: z.array(deadLetter) })),
+  Health: schemaOf<Api.Health>()(health),
+  Status: schemaOf<Api.Status>()(snapshot.omit({ conflicts: true }).extend(health.shape)),
+  Accepted: z.object({ command: z.string() }),
+  Maps: z.object({ maps: texts }),
+  Page: schemaOf<Page>()(
+    z.object({ total: count, explain: z.string(), entries: z.array<z.ZodType<object>>(z.looseObject({})) }),
+  ).extend({ map: z.string(), stale }),
+  Problem: z.object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int().min(400).max(599),
+    code: z.string().describe('Stable, for programs to act on.'),
+    detail: z.string().describe('Names the field and the cause.'),
+  }),
+};
