@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { type Command, CommanderError, program } from 'commander';
 import {
+  ACCESS_OPTIONS,
   ENGINE_OPTIONS,
   HOSTING_OPTIONS,
   KAFKA_OPTIONS,
@@ -43,6 +44,10 @@ program
   .description('Finds the conflicts that delays, defects and blockages cause in the plan for rolling stock.')
   .version(version)
   .showHelpAfterError('Add --help to see what is possible.')
+  // The value of a misspelt option may be a secret.
+  .configureOutput({
+    outputError: (text, write) => write(text.replace(/(unknown option '[^=]*)=.*'/s, "$1'")),
+  })
   .exitOverride();
 
 command(
@@ -83,6 +88,7 @@ command(
     logLevel: { flag: '--log-level <level>', help: 'debug, info, warn (default), error or silent' },
     speed: { flag: '--speed <n>', help: 'simulated seconds in a real one (default: 20)' },
     ...SIMULATION,
+    ...ACCESS_OPTIONS,
     ...KAFKA_OPTIONS,
   },
   'It needs no Kafka and no database. With --kafka it also publishes its conflicts there.',
@@ -96,6 +102,8 @@ command(
     date: { flag: '--date <date>', help: 'the first service day (default: 2027-01-04)' },
     days: { flag: '--days <n>', help: 'how many days (default: 1)' },
     until: { flag: '--until <time>', help: 'stop at this time of the first day, such as 08:30' },
+    speed: { flag: '--speed <n>', help: 'from 07:36 on, write this many simulated seconds in a real one' },
+    bookmark: { flag: '--bookmark <file>', help: 'with --speed: go on where the last run stopped' },
   },
   `Example:
   omloop simulate --seed 7 > day.jsonl`,
@@ -147,6 +155,19 @@ command(
   omloop dead-letters
   omloop dead-letters --resend 12 --resend 13`,
 ).action(async (flags) => (await import('./dead-letters.ts')).deadLetters(flags));
+
+command(
+  'token <name>',
+  'make a secret for a program or a person, and its entry for the service',
+  {
+    role: { flag: '--role <role>', help: 'viewer, controller or administrator' },
+    json: { flag: '--json', help: 'print one JSON object' },
+  },
+  `The commands that ask a service send the secret in OMLOOP_TOKEN.
+
+Example:
+  omloop token planning --role administrator`,
+).action(async (name, flags) => (await import('./token.ts')).token(name, flags));
 
 const STORE = { data: SERVE_OPTIONS.data, store: SERVE_OPTIONS.store, ...CONFIG };
 
