@@ -1,5 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import type { Health } from '../domain/api.ts';
 import { kindsOf, RULES } from '../domain/rules/index.ts';
+import { PLAN_SOURCE } from './feeds/plan-parts.ts';
 import { healthOf, type Surroundings } from './health.ts';
 import type { Commit, Loop } from './loop/loop.ts';
 
@@ -27,6 +29,7 @@ export class Metrics {
   constructor(loop: Loop, around: Surroundings) {
     const { engine } = loop;
     const plain = (value: number | undefined): Reading[] => (value === undefined ? [] : [[{}, value]]);
+    const feeds = (): Health['feeds'] => healthOf(loop, around).feeds;
     collectDefaultMetrics({ register: this.registry });
     this.#commits.inc({ result: 'failed' }, 0);
     loop.on('setback', () => this.#commits.inc({ result: 'failed' }));
@@ -47,6 +50,9 @@ export class Metrics {
     this.#gauge('input_lost_records', 'Kafka records that retention removed before they were read', [], () =>
       plain(around.kafka?.source.status().lost),
     );
+    this.#gauge('input_rewinds', 'Times that a Kafka partition was read again from its start', [], () =>
+      plain(around.kafka?.source.status().rewinds),
+    );
     this.#gauge('outbox_lag_records', 'Changes not yet published to Kafka', [], () =>
       plain(around.kafka && loop.head.written.conflicts - loop.head.published.conflicts),
     );
@@ -54,7 +60,14 @@ export class Metrics {
       'feed_age_seconds',
       "The age of each feed's newest data; +Inf until there is some",
       ['feed'],
-      () => healthOf(loop, around).feeds.map(({ name, age }) => [{ feed: name }, age ?? Infinity]),
+      () =>
+        feeds()
+          // A timetable is not live data, so it has no age.
+          .filter(({ name }) => name !== PLAN_SOURCE)
+          .map(({ name, age }) => [{ feed: name }, age ?? Infinity]),
+    );
+    this.#gauge('feed_failing', 'Whether a feed has an error', ['feed'], () =>
+      feeds().map(({ name, error }) => [{ feed: name }, Number(error !== undefined)]),
     );
   }
 
