@@ -28,12 +28,23 @@ export interface TestKafka {
   stop(): Promise<void>;
 }
 
+export interface KafkaOptions {
+  brokers?: number;
+  /** Lines that override the usual properties, and more arguments for formatting the storage. */
+  properties?: string[];
+  formatFlags?: string[];
+}
+
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const run = promisify(execFile);
 const START_TIMEOUT_MS = 90_000;
 
 /** Starts Apache Kafka on free loopback ports. It needs Java 17, and Maven on first use. */
-export async function startKafka({ brokers = 1 }: { brokers?: number } = {}): Promise<TestKafka> {
+export async function startKafka({
+  brokers = 1,
+  properties = [],
+  formatFlags = [],
+}: KafkaOptions = {}): Promise<TestKafka> {
   const java = ['-Xmx512m', '-XX:+UseSerialGC', '-XX:-UsePerfData', '-cp', join(await fetchJars(), '*')];
   const shared = await readFile(here('kafka.properties'), 'utf8');
   const [controller, ...addresses] = await freeAddresses(1 + 2 * brokers);
@@ -58,6 +69,7 @@ export async function startKafka({ brokers = 1 }: { brokers?: number } = {}): Pr
       `controller.quorum.voters=1@${controller}`,
       `listeners=${listeners}${id === 1 ? `,CONTROLLER://${controller}` : ''}`,
       `advertised.listeners=${listeners}`,
+      ...properties,
     ];
     // Codecs unpack their native libraries into the temporary folder.
     const flags = [...java, `-Djava.io.tmpdir=${cwd}`];
@@ -69,7 +81,7 @@ export async function startKafka({ brokers = 1 }: { brokers?: number } = {}): Pr
         if (!existsSync(cwd)) {
           await mkdir(cwd);
           await writeFile(join(cwd, 'config'), shared + own.join('\n'));
-          const format = ['format', `--cluster-id=${clusterId}`, '--config=config'];
+          const format = ['format', `--cluster-id=${clusterId}`, '--config=config', ...formatFlags];
           await run('java', [...flags, 'kafka.tools.StorageTool', ...format], { cwd });
         }
         const log = await open(join(cwd, 'log'), 'w');
