@@ -2,8 +2,18 @@ import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type Sqlite from 'better-sqlite3';
-import type { Database, SqlValue, Statement } from './database.ts';
-import { StoreError } from './store.ts';
+import {
+  type Database,
+  type Dialect,
+  deleteByKey,
+  onConflictUpdate,
+  type Row,
+  SNAPSHOT_PAGE_ROWS,
+  type SqlValue,
+  type Statement,
+} from './database.ts';
+import { fenced, StoreError } from './store.ts';
+import type { Table } from './tables.ts';
 
 /** Version 13 needs no install script but crashes on Node 20, where 12 takes its place. */
 const DRIVER = Number.parseInt(process.versions.node, 10) >= 22 ? 'better-sqlite3' : 'better-sqlite3-12';
@@ -13,56 +23,93 @@ const BUSY_MILLISECONDS = 50;
 
 const MAX_PREPARED = 100;
 
-export class SqliteDatabase implements Database {
-  readonly types = { name: 'TEXT', integer: 'INTEGER', text: 'TEXT', bytes: 'BLOB' };
-  readonly #lock: Sqlite.Database;
-  readonly #connection: Sqlite.Database;
-  readonly #prepared = new Map<string, Sqlite.Statement<[readonly SqlValue[]]>>();
+const insert = ({ name, columns }: Table): string =>
+  `INSERT INTO ${name} (${columns}) VALUES (${columns.map(() => '?')})`;
 
-  constructor(path: string) {
-    this.#lock = lock(path);
+const SQLITE: Dialect = {
+  types: {
+    word: 'TEXT',
+    name: 'TEXT',
+    integer: 'INTEGER',
+    real: 'REAL',
+    date: 'TEXT',
+    time: 'TEXT',
+    text: 'TEXT',
+    bytes: 'BLOB',
+  },
+  findTable: 'SELECT 1 FROM sqlite_master WHERE name = ?',
+  create: (sql) => sql,
+  insert: (table, rows) => [{ sql: insert(table), rows }],
+  upsert: (table, rows) => [{ sql: `${insert(table)} ${onConflictUpdate(table)}`, rows }],
+  remove: (table, rows) => [{ sql: deleteByKey(table), rows }],
+  select: (column) => column,
+  limit: (rows) => `LIMIT ${rows}`,
+};
+
+export class SqliteDatabase implements Database {
+  readonly dialect = SQLITE;
+  readonly #lock: Sqlite.Database | undefined;
+  readonly #connection: Sqlite.Database;
+  readonly #prepared = new Map<string, Sqlite.Statement<[readonly unknown[]]>>();
+
+  /** With `readonly` it opens beside a running service, and makes no store where there is none. */
+  constructor(path: string, readonly = false) {
+    this.#lock = readonly ? undefined : lock(path);
     try {
-      this.#connection = connect(path);
+      this.#connection = connect(path, readonly);
+      if (readonly) return;
       this.#connection.pragma('journal_mode = WAL');
       // In WAL mode the driver's default is NORMAL, which can lose commits when the power fails.
       this.#connection.pragma('synchronous = FULL');
       // The same pages are written again and again, so a longer log saves most of the copying back.
       this.#connection.pragma('wal_autocheckpoint = 8000');
     } catch (error) {
-      this.#lock.close();
+      this.#lock?.close();
       throw new StoreError('unavailable', `cannot open ${path}: ${(error as Error).message}`, error);
     }
   }
 
-  upsert(table: string, keys: readonly string[], columns: readonly string[]): string {
-    const all = [...keys, ...columns];
-    return `INSERT INTO ${table} (${all}) VALUES (${all.map(() => '?')})
-      ON CONFLICT (${keys}) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`)}`;
-  }
-
-  limit(rows: number): string {
-    return `LIMIT ${rows}`;
-  }
-
+  /** Never yields, so that no reader on this connection sees half of it. */
   async write(statements: readonly Statement[]): Promise<void> {
     try {
       this.#run('BEGIN IMMEDIATE', []);
-      for (const { sql, rows, fence } of statements) {
-        for (const row of rows) {
-          if (this.#run(sql, row) === 0 && fence)
-            throw new StoreError('fenced', 'another process has the store');
-        }
-      }
+      this.#runAll(statements);
       this.#run('COMMIT', []);
     } catch (error) {
-      if (this.#connection.inTransaction) this.#run('ROLLBACK', []);
-      throw classify(error);
+      throw this.#rollBack(error);
     }
   }
 
-  async read<Row extends SqlValue[]>(sql: string, values: readonly SqlValue[] = []): Promise<Row[]> {
+  async load(steps: AsyncIterable<readonly Statement[]>): Promise<void> {
     try {
-      return this.#prepare(sql).raw().all(values) as Row[];
+      this.#run('BEGIN IMMEDIATE', []);
+      for await (const statements of steps) this.#runAll(statements);
+      this.#run('COMMIT', []);
+    } catch (error) {
+      throw this.#rollBack(error);
+    }
+  }
+
+  async *snapshot(queries: readonly string[]): AsyncIterable<[number, SqlValue[][]]> {
+    try {
+      this.#run('BEGIN', []);
+      for (const [index, query] of queries.entries()) {
+        const page: SqlValue[][] = [];
+        for (const row of this.#prepare(query).raw().iterate([])) {
+          if (page.push(row as SqlValue[]) === SNAPSHOT_PAGE_ROWS) yield [index, page.splice(0)];
+        }
+        if (page.length > 0) yield [index, page];
+      }
+    } catch (error) {
+      throw classify(error);
+    } finally {
+      if (this.#connection.inTransaction) this.#run('ROLLBACK', []);
+    }
+  }
+
+  async read<Result extends SqlValue[]>(sql: string, values: Row = []): Promise<Result[]> {
+    try {
+      return this.#prepare(sql).raw().all(values) as Result[];
     } catch (error) {
       throw classify(error);
     }
@@ -70,27 +117,38 @@ export class SqliteDatabase implements Database {
 
   async close(): Promise<void> {
     this.#connection.close();
-    this.#lock.close();
+    this.#lock?.close();
   }
 
-  #run(sql: string, values: readonly SqlValue[]): number {
+  #runAll(statements: readonly Statement[]): void {
+    for (const { sql, rows, fence } of statements) {
+      for (const row of rows) if (this.#run(sql, row) === 0 && fence) throw fenced();
+    }
+  }
+
+  #rollBack(error: unknown): StoreError {
+    if (this.#connection.inTransaction) this.#run('ROLLBACK', []);
+    return classify(error);
+  }
+
+  #run(sql: string, values: readonly unknown[]): number {
     return this.#prepare(sql).run(values).changes;
   }
 
-  #prepare(sql: string): Sqlite.Statement<[readonly SqlValue[]]> {
+  #prepare(sql: string): Sqlite.Statement<[readonly unknown[]]> {
     let statement = this.#prepared.get(sql);
     if (!statement) {
       if (this.#prepared.size >= MAX_PREPARED) this.#prepared.clear();
-      statement = this.#connection.prepare<[readonly SqlValue[]]>(sql);
+      statement = this.#connection.prepare<[readonly unknown[]]>(sql);
       this.#prepared.set(sql, statement);
     }
     return statement;
   }
 }
 
-function connect(path: string): Sqlite.Database {
+function connect(path: string, readonly = false): Sqlite.Database {
   const Driver: typeof Sqlite = createRequire(import.meta.url)(DRIVER);
-  return new Driver(path, { timeout: BUSY_MILLISECONDS });
+  return new Driver(path, { readonly, timeout: readonly ? 5000 : BUSY_MILLISECONDS });
 }
 
 /** Keeps a second service out while reporting tools can still read. The system frees it when we die. */

@@ -30,11 +30,31 @@ export interface OutboxRecord {
   readonly value: string;
 }
 
+/** A conflict as reporting tools see it. */
+export interface ConflictRow {
+  readonly id: string;
+  readonly kind: string;
+  readonly severity: string;
+  readonly serviceDate: string;
+  /** In seconds since 1970. */
+  readonly dueAt: number;
+  readonly station: string;
+  readonly trips: readonly string[];
+  readonly duties: readonly string[];
+  readonly units: readonly string[];
+  readonly shortfall?: number;
+  readonly causeKind: string;
+  readonly causeId?: string;
+  readonly message: string;
+  /** Why it closed, if it has. */
+  readonly reason?: string;
+}
+
 /** All that one commit writes. */
 export interface Batch {
   /** The head after this batch. The store must be at the same epoch, and at the batch before. */
   readonly head: Head;
-  /** On the wall clock, in seconds. */
+  /** In whole seconds, on the clock of {@link Horizon}. */
   readonly storedAt: number;
   readonly changes: ChangeSet;
   /** What the batch did, in order, as plain data. */
@@ -42,6 +62,8 @@ export interface Batch {
   readonly offsets: readonly InputOffset[];
   readonly outbox: Readonly<Record<Channel, readonly OutboxRecord[]>>;
   readonly commands: readonly { readonly id: string; readonly outcome: string }[];
+  /** Of those with one id, the last counts. */
+  readonly conflicts?: readonly ConflictRow[];
 }
 
 /** The times before which rows may go, and the outbox records that may go at all. */
@@ -80,3 +102,5 @@ export class StoreError extends Error {
     this.kind = kind;
   }
 }
+
+export const fenced = (): StoreError => new StoreError('fenced', 'another process has the store');

@@ -4,8 +4,9 @@ import type { Engine } from '../../domain/engine.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
 import type { GridMap } from '../../grid/map.ts';
-import { type Batch, type Channel, type Head, type Store, StoreError } from '../../mapstore/store.ts';
+import { type Batch, type Channel, fenced, type Head, type Store, StoreError } from '../../mapstore/store.ts';
 import { Commands } from './commands.ts';
+import { conflictRow } from './conflict-row.ts';
 import { Draft } from './draft.ts';
 import type { Input } from './input.ts';
 import { Queue, Unavailable } from './queue.ts';
@@ -74,6 +75,12 @@ export class Loop extends EventEmitter<LoopEvents> {
   get now(): Seconds {
     const follows = this.engine.railway.settings.clock === 'wall' && !this.failure && !this.#clock.lagging();
     return follows ? Math.max(this.engine.now, this.#clock.wall()) : this.engine.now;
+  }
+
+  /** The clock of the store's history, in whole seconds: a replay ages by its events. */
+  get storeTime(): Seconds {
+    const { now, railway } = this.engine;
+    return Math.floor(railway.settings.clock === 'events' && now > 0 ? now : this.#clock.wall());
   }
 
   /** Fills the grid from the store, and derives the rest. */
@@ -161,16 +168,20 @@ export class Loop extends EventEmitter<LoopEvents> {
   async #commitOnce(): Promise<void> {
     const started = performance.now();
     const draft = new Draft(this.engine, this.#commands, this.#head, this.#clock.wall());
-    const proposal = this.engine.grid.propose(() => this.#fill(draft, started));
-    const inputs = proposal.result;
+    const proposal = this.engine.grid.propose(() => ({
+      inputs: this.#fill(draft, started),
+      storedAt: this.storeTime,
+    }));
+    const { inputs, storedAt } = proposal.result;
     const batch: Batch = {
       head: { ...this.head, batch: this.#head.batch + 1, written: draft.written },
-      storedAt: Math.floor(draft.wall),
+      storedAt,
       changes: proposal.changes.filter(({ map }) => this.#durable.has(map)),
       journal: draft.journal,
       offsets: draft.offsets,
       outbox: draft.outbox(),
       commands: Array.from(draft.commands, ([id, outcome]) => ({ id, outcome: JSON.stringify(outcome) })),
+      conflicts: draft.changes.map(conflictRow),
     };
     if (!(await this.#write(batch, inputs))) return;
 
@@ -224,8 +235,7 @@ export class Loop extends EventEmitter<LoopEvents> {
     while (error.kind === 'in-doubt') {
       if (this.#stopped) return false;
       const head = await this.#store.head().catch(() => undefined);
-      if (head && head.epoch !== batch.head.epoch)
-        throw new StoreError('fenced', 'another process has the store');
+      if (head && head.epoch !== batch.head.epoch) throw fenced();
       if (head?.batch === batch.head.batch) return true;
       if (head) break;
       await setTimeout(LONGEST_RETRY_MILLISECONDS / 4);

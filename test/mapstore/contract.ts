@@ -1,15 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Grid } from '../../grid/index.ts';
-import type { Database } from '../../mapstore/database.ts';
-import { openStore } from '../../mapstore/open.ts';
+import { openDatabase, openStore } from '../../mapstore/open.ts';
 import type { Batch, Head } from '../../mapstore/store.ts';
-
-export interface BackEnd {
-  /** The URL of an empty store, which lasts until the test ends. */
-  freshUrl(): string | Promise<string>;
-  /** The database behind that URL, without migrations. */
-  connect(url: string): Database | Promise<Database>;
-}
 
 const grid = new Grid();
 const [units, trips] = [grid.map('units')(), grid.map('trips')()];
@@ -56,8 +48,8 @@ const everything = async (store) => ({
   command: await store.command('command'),
 });
 
-/** What every back end must do. Call it from the back end's own test file. */
-export function storeContract({ freshUrl, connect }: BackEnd) {
+/** What every back end must do. `freshUrl` gives an empty store, which lasts until the test ends. */
+export function storeContract(freshUrl: () => string | Promise<string>) {
   async function started() {
     const url = await freshUrl();
     const store = await openStore(url);
@@ -66,7 +58,7 @@ export function storeContract({ freshUrl, connect }: BackEnd) {
   }
 
   async function behindTheStore(url, work) {
-    const database = await connect(url);
+    const database = await openDatabase(url);
     return work(database).finally(() => database.close());
   }
 

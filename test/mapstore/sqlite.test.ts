@@ -8,10 +8,7 @@ import { storeContract } from './contract.ts';
 
 const freshPath = () => join(scratchFolder(), 'new folder', 'omloop.db');
 
-storeContract({
-  freshUrl: () => `sqlite:${freshPath()}`,
-  connect: (url) => new SqliteDatabase(url.slice('sqlite:'.length)),
-});
+storeContract(() => `sqlite:${freshPath()}`);
 
 test('every commit is synced in full, also in a file that is in WAL mode already', async () => {
   const path = freshPath();
@@ -46,7 +43,7 @@ test('a file that is no database is named, and left as it is', async () => {
 
 test('an unknown kind of store is refused without repeating its password', async () => {
   await expect(openStore('mysql://omloop:secret@127.0.0.1/omloop')).rejects.toThrow(
-    /^the store must be given as sqlite:PATH$/,
+    /^the store must be given as sqlite:PATH, postgres:\/\/… or oracle:\/\/…$/,
   );
 });
 

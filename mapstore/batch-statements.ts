@@ -1,0 +1,64 @@
+import { Packr } from 'msgpackr';
+import { type Dialect, once, type Row, type Statement } from './database.ts';
+import { toLabel, toName } from './names.ts';
+import type { Batch, ConflictRow, Head, OutboxRecord } from './store.ts';
+import { COMMANDS, CONFLICTS, ENTRIES, JOURNAL, OFFSETS, OUTBOX } from './tables.ts';
+
+/** Plain MessagePack, which any language can read. */
+export const packr = new Packr({ useRecords: false, int64AsType: 'number', skipValues: [undefined] });
+
+/** The head comes first: its row is the lock that orders all writers. */
+export function batchStatements(dialect: Dialect, batch: Batch): Statement[] {
+  const { head, storedAt, changes, journal, offsets, outbox, commands, conflicts = [] } = batch;
+  const written: Row[] = [];
+  const deleted: Row[] = [];
+  for (const { map, key, after } of changes) {
+    if (after === undefined) deleted.push([map.name, toName(key)]);
+    else written.push([map.name, toName(key), packr.pack(map.codec ? map.codec.encode(after) : after)]);
+  }
+  const positions = offsets.map(({ topic, partition, next }) => [topic, partition, next]);
+  const outcomes = commands.map(({ id, outcome }) => [toName(id), storedAt, outcome]);
+  const latest = new Map(conflicts.map((conflict) => [conflict.id, conflict]));
+  const reported = Array.from(latest.values(), (conflict) => conflictRow(conflict, storedAt));
+  const records = Object.entries(outbox).flatMap(([channel, all]) =>
+    all.map((record) => outboxRow(channel, record, storedAt)),
+  );
+  return [
+    advance(head),
+    ...dialect.upsert(ENTRIES, written),
+    ...dialect.remove(ENTRIES, deleted),
+    ...dialect.upsert(OFFSETS, positions),
+    ...dialect.upsert(COMMANDS, outcomes),
+    ...dialect.upsert(CONFLICTS, reported),
+    ...dialect.insert(JOURNAL, journal.length > 0 ? [[head.batch, storedAt, packr.pack(journal)]] : []),
+    ...dialect.insert(OUTBOX, records),
+  ];
+}
+
+export function outboxRow(channel: string, { seq, key, value }: OutboxRecord, storedAt: number): Row {
+  return [channel, seq, storedAt, key === null ? null : toName(key), value];
+}
+
+function advance({ epoch, batch, written, published }: Head): Statement {
+  const seqs = [written, published].flatMap((cursors) => [cursors.conflicts, cursors['dead-letters']]);
+  const sql = `UPDATE omloop_head SET batch = ?, conflicts_written = ?, dead_letters_written = ?,
+    conflicts_published = ?, dead_letters_published = ? WHERE epoch = ? AND batch = ?`;
+  return { ...once(sql, batch, ...seqs, epoch, batch - 1), fence: true };
+}
+
+function conflictRow(conflict: ConflictRow, storedAt: number): Row {
+  return [
+    toName(conflict.id),
+    conflict.kind,
+    conflict.severity,
+    conflict.serviceDate,
+    new Date(conflict.dueAt * 1000).toISOString().replace(/\.\d+/, ''),
+    toLabel(conflict.station),
+    ...[conflict.trips, conflict.duties, conflict.units].map((ids) => toLabel(ids.join(','))),
+    conflict.shortfall ?? null,
+    ...[conflict.causeKind, conflict.causeId, conflict.message].map((text) => toLabel(text)),
+    conflict.reason === undefined ? 'open' : 'closed',
+    conflict.reason ?? null,
+    storedAt,
+  ];
+}

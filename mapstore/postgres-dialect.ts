@@ -1,0 +1,42 @@
+import { type Dialect, onConflictUpdate, type Row, type Statement, slices } from './database.ts';
+import type { ColumnType, Table } from './tables.ts';
+
+const VALUE_TYPES: Dialect['types'] = {
+  word: 'text',
+  name: 'text',
+  integer: 'bigint',
+  real: 'double precision',
+  date: 'date',
+  time: 'timestamptz',
+  text: 'text',
+  bytes: 'bytea',
+};
+
+const unnest = (types: readonly ColumnType[]): string =>
+  `SELECT * FROM unnest(${types.map((type) => `?::${VALUE_TYPES[type]}[]`)})`;
+
+const insert = ({ name, columns, types }: Table): string =>
+  `INSERT INTO ${name} (${columns}) ${unnest(types)}`;
+
+/** Each column travels as one array. */
+const byColumn = (sql: string, rows: readonly Row[]): Statement[] =>
+  slices(rows).map((slice) => ({
+    sql,
+    rows: [slice[0].map((_, column) => slice.map((row) => row[column]))],
+  }));
+
+export const POSTGRES: Dialect = {
+  types: { ...VALUE_TYPES, word: 'text COLLATE "C"', name: 'text COLLATE "C"' },
+  // Unlike to_regclass, this sees a table that another service has just made.
+  findTable: 'SELECT 1 FROM pg_tables WHERE tablename = ? AND schemaname = ANY (current_schemas(false))',
+  create: (sql) => sql,
+  insert: (table, rows) => byColumn(insert(table), rows),
+  upsert: (table, rows) => byColumn(`${insert(table)} ${onConflictUpdate(table)}`, rows),
+  remove: ({ name, keys, types }, rows) =>
+    byColumn(`DELETE FROM ${name} WHERE (${keys}) IN (${unnest(types.slice(0, keys.length))})`, rows),
+  select(column, type) {
+    if (type === 'time') return `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')`;
+    return type === 'date' ? `to_char(${column}, 'YYYY-MM-DD')` : column;
+  },
+  limit: (rows) => `LIMIT ${rows}`,
+};

@@ -1,0 +1,81 @@
+/**
+ * A `word` has up to 255 bytes and a `name` up to {@link MAX_NAME_BYTES}; both sort by their bytes. A `date` is
+ * given as 2027-01-04, and a `time` as 2027-01-04T08:00:00Z. `text` and `bytes` may be long, and Oracle wants
+ * such a value last in its statement.
+ */
+export type ColumnType = 'word' | 'name' | 'integer' | 'real' | 'date' | 'time' | 'text' | 'bytes';
+
+export const MAX_NAME_BYTES = 4000;
+
+export interface Table {
+  readonly name: string;
+  readonly keys: readonly string[];
+  /** The keys, and then the others. */
+  readonly columns: readonly string[];
+  readonly types: readonly ColumnType[];
+}
+
+type Columns = Readonly<Record<string, ColumnType>>;
+
+function table(name: string, keys: Columns, others: Columns): Table {
+  const all = { ...keys, ...others };
+  return { name, keys: Object.keys(keys), columns: Object.keys(all), types: Object.values(all) };
+}
+
+export const HEAD = table(
+  'omloop_head',
+  { stream: 'word' },
+  {
+    epoch: 'integer',
+    batch: 'integer',
+    conflicts_written: 'integer',
+    dead_letters_written: 'integer',
+    conflicts_published: 'integer',
+    dead_letters_published: 'integer',
+  },
+);
+
+export const ENTRIES = table('omloop_entries', { map_name: 'word', entry_key: 'name' }, { body: 'bytes' });
+
+export const OFFSETS = table(
+  'omloop_offsets',
+  { topic: 'word', part: 'integer' },
+  { next_offset: 'integer' },
+);
+
+export const JOURNAL = table('omloop_journal', { batch: 'integer' }, { stored_at: 'integer', body: 'bytes' });
+
+export const OUTBOX = table(
+  'omloop_outbox',
+  { channel: 'word', seq: 'integer' },
+  { stored_at: 'integer', record_key: 'name', body: 'text' },
+);
+
+export const COMMANDS = table('omloop_commands', { id: 'name' }, { stored_at: 'integer', body: 'text' });
+
+export const CONFLICTS = table(
+  'omloop_conflicts',
+  { id: 'name' },
+  {
+    kind: 'word',
+    severity: 'word',
+    service_date: 'date',
+    due_at: 'time',
+    station: 'name',
+    trips: 'name',
+    duties: 'name',
+    units: 'name',
+    shortfall: 'real',
+    cause_kind: 'name',
+    cause_id: 'name',
+    message: 'name',
+    state: 'word',
+    reason: 'word',
+    stored_at: 'integer',
+  },
+);
+
+export const MIGRATIONS = table('omloop_migrations', { version: 'integer' }, {});
+
+/** All that a store holds, but for its format. */
+export const TABLES = [HEAD, ENTRIES, OFFSETS, JOURNAL, OUTBOX, COMMANDS, CONFLICTS];
