@@ -16,6 +16,7 @@ find_missing() {
   has mvn || missing+=("maven: to fetch Kafka's jars")
   has_chromium || missing+=('chromium: to test the page (or name a browser in OMLOOP_TEST_CHROMIUM)')
   has git || missing+=('git: to test an install from a git URL')
+  has promtool || missing+=('prometheus: for promtool, to test the alert rules')
   has_compiler || missing+=('g++ make python3: to compile SQLite')
 }
 
