@@ -76,6 +76,7 @@ const effect = z.object({
 const outcome = effect.extend({
   command: z.string(),
   client: z.string().optional(),
+  by: z.string().optional().describe('Who posted it, where the service has a sign-in.'),
   status: z.enum(['pending', 'applied', 'superseded', 'rejected']),
 });
 
@@ -126,6 +127,14 @@ export const ANSWERS = {
   DeadLetters: schemaOf<Api.DeadLetters>()(z.object({ seq: count, deadLetters: z.array(deadLetter) })),
   Health: schemaOf<Api.Health>()(health),
   Status: schemaOf<Api.Status>()(snapshot.omit({ conflicts: true }).extend(health.shape)),
+  Probe: z.union([health, health.pick({ ready: true })]).describe('A stranger learns only `ready`.'),
+  Me: schemaOf<Api.Me>()(
+    z.object({
+      name: z.string().nullable().describe('Null where the service has no sign-in.'),
+      role: z.enum(['viewer', 'controller', 'administrator']),
+      expiresAt: instant.optional(),
+    }),
+  ),
   Accepted: z.object({ command: z.string() }),
   Maps: z.object({ maps: texts }),
   Page: schemaOf<Page>()(
@@ -137,5 +146,9 @@ export const ANSWERS = {
     status: z.int().min(400).max(599),
     code: z.string().describe('Stable, for programs to act on.'),
     detail: z.string().describe('Names the field and the cause.'),
+    signIn: z
+      .array(schemaOf<Api.SignInMethod>()(z.enum(['oidc', 'token'])))
+      .optional()
+      .describe('With a 401, the ways to sign in.'),
   }),
 };

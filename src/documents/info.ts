@@ -5,7 +5,11 @@ const { version, description, license } = createRequire(import.meta.url)('omloop
 /** OpenAPI and AsyncAPI share this part. */
 export const INFO = { title: 'Omloop', version, description, license: { name: license } };
 
-export const BEARER = { type: 'http', scheme: 'bearer', description: 'An API token.' };
+export const BEARER = {
+  type: 'http',
+  scheme: 'bearer',
+  description: "An API token, or the provider's access token.",
+};
 
 export const CLIENT = {
   type: 'string',

@@ -1,37 +1,8 @@
 import { kindsOf, RULES } from '../../domain/rules/index.ts';
 import { severity } from './answers.ts';
 import { BEARER, CLIENT, INFO } from './info.ts';
-import { components, EVENT_NAMES, reference, SCHEMA_FILES, type SchemaName } from './json-schemas.ts';
-
-const TEXT = { type: 'string' };
-const COUNT = { type: 'integer', minimum: 0 };
-
-function query(name: string, schema: object, description?: string): object {
-  return { name, in: 'query', description, schema };
-}
-
-function segment(name: string, schema: object = TEXT): object {
-  return { name, in: 'path', required: true, schema };
-}
-
-function content(description: string, schema: object, type = 'application/json'): object {
-  return { description, content: { [type]: { schema } } };
-}
-
-const answer = (name: SchemaName, description: string): object => content(description, reference(name));
-
-/** `role` is the least that a caller needs. */
-function operation(
-  operationId: string,
-  role: string | undefined,
-  summary: string,
-  responses: object,
-  more = {},
-) {
-  const security = role ? [{ token: [role] }, { session: [role] }] : [];
-  const problem = { $ref: '#/components/responses/Problem' };
-  return { operationId, summary, security, ...more, responses: { ...responses, default: problem } };
-}
+import { components, EVENT_NAMES, reference, SCHEMA_FILES } from './json-schemas.ts';
+import { answer, COUNT, content, operation, query, segment, TEXT } from './operation.ts';
 
 const oneOrMany = {
   schema: { anyOf: [reference('Event'), { type: 'array', minItems: 1, items: reference('Event') }] },
@@ -144,14 +115,38 @@ const READS = {
   },
 };
 
+const SIGN_IN = {
+  '/api/me': { get: operation('getMe', 'viewer', 'Who is signed in', { 200: answer('Me', 'The caller.') }) },
+  '/auth/login': {
+    get: operation('beginSignIn', undefined, 'Sign in with OpenID Connect', {
+      303: { description: 'To the provider, or to the page if there is none.' },
+    }),
+    post: operation(
+      'signIn',
+      'viewer',
+      'Trade a token for a session cookie',
+      { 200: answer('Me', 'The session is open.') },
+      { security: [{ token: ['viewer'] }] },
+    ),
+  },
+  '/auth/callback': {
+    get: operation('finishSignIn', undefined, 'Where the provider sends a person back to', {
+      303: { description: 'To the page, with a session cookie.' },
+    }),
+  },
+  '/auth/logout': {
+    post: operation('signOut', undefined, 'End the session', { 204: { description: 'It has ended.' } }),
+  },
+};
+
 const OPERATIONS = {
   '/health/live': {
-    get: operation('live', undefined, 'Whether the process runs', { 200: answer('Health', 'It runs.') }),
+    get: operation('live', undefined, 'Whether the process runs', { 200: answer('Probe', 'It runs.') }),
   },
   '/health/ready': {
     get: operation('ready', undefined, 'Whether it is caught up and can commit', {
-      200: answer('Health', 'Ready.'),
-      503: answer('Health', 'Not ready.'),
+      200: answer('Probe', 'Ready.'),
+      503: answer('Probe', 'Not ready.'),
     }),
   },
   '/metrics': {
@@ -159,12 +154,12 @@ const OPERATIONS = {
       200: content('The metrics.', TEXT, 'text/plain'),
     }),
   },
-  '/api/openapi.json': { get: operation('getOpenApi', 'viewer', 'This document', document) },
+  '/api/openapi.json': { get: operation('getOpenApi', undefined, 'This document', document) },
   '/api/asyncapi.json': {
-    get: operation('getAsyncApi', 'viewer', 'The Kafka topics and the WebSocket', document),
+    get: operation('getAsyncApi', undefined, 'The Kafka topics and the WebSocket', document),
   },
   '/api/schemas/{file}': {
-    get: operation('getSchema', 'viewer', 'A JSON Schema', document, {
+    get: operation('getSchema', undefined, 'A JSON Schema', document, {
       parameters: [segment('file', { ...TEXT, enum: [...SCHEMA_FILES.keys()] })],
     }),
   },
@@ -178,13 +173,21 @@ export function openApi(): object {
   return {
     openapi: '3.1.0',
     info: INFO,
-    paths: { ...INPUT, ...READS, ...OPERATIONS },
+    paths: { ...INPUT, ...READS, ...SIGN_IN, ...OPERATIONS },
     components: {
       schemas,
       responses: {
         Problem: content('RFC 9457 problem details.', reference('Problem'), 'application/problem+json'),
       },
-      securitySchemes: { token: BEARER, session: { type: 'apiKey', in: 'cookie', name: 'omloop_session' } },
+      securitySchemes: {
+        token: BEARER,
+        session: {
+          type: 'apiKey',
+          in: 'cookie',
+          name: 'omloop-session',
+          description: 'With an https public URL, its name is `__Host-omloop-session`.',
+        },
+      },
     },
   };
 }
