@@ -7,7 +7,7 @@ import { type Store, StoreError } from './store.ts';
 /** The database that a URL names, as it is. A server's driver loads only here. */
 export async function openDatabase(url: string, { readonly = false } = {}): Promise<Database> {
   if (/^postgres(ql)?:\/\//i.test(url)) return (await import('./postgres.ts')).openPostgres(url);
-  //ORACLE
+  if (/^oracle:\/\//i.test(url)) return (await import('./oracle.ts')).openOracle(url);
   const path = /^sqlite:(?:\/\/)?(.+)$/.exec(url)?.[1];
   if (path) return new SqliteDatabase(path, readonly);
   // The URL is not repeated, as it may hold a password.
