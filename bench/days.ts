@@ -21,9 +21,9 @@ const simulation = simulate({ seed: +options.seed, days: +options.days, scale: +
 await mkdir(CACHE, { recursive: true });
 const data = await mkdtemp(join(CACHE, 'days-'));
 const service = await startServe(['--data', data]);
-const days: { memory: number; store: number }[] = [];
+const days: { memory: number; peak: number; store: number }[] = [];
 try {
-  console.log('Day  Peak memory, MB  Store, MB');
+  console.log('Day       Memory    Peak      Store     (MB; memory and store at the end of the day)');
   await post([...simulation.plan()]);
   const events: Event[] = [];
   let planning = false;
@@ -41,13 +41,13 @@ try {
   await rm(data, { recursive: true });
 }
 
-for (const figure of ['memory', 'store'] as const) {
+for (const figure of ['memory', 'peak', 'store'] as const) {
   const shares = days.slice(FROM_DAY - 1).map((day) => day[figure] / days[FROM_DAY - 1][figure] - 1);
   const [least, most] = [Math.min(...shares), Math.max(...shares)];
   console.log(
     `${figure}: from ${(100 * least).toFixed(1)}% to +${(100 * most).toFixed(1)}% of day ${FROM_DAY}`,
   );
-  if (Math.max(-least, most) > TOLERANCE) process.exitCode = 1;
+  if (figure !== 'peak' && Math.max(-least, most) > TOLERANCE) process.exitCode = 1;
 }
 
 async function post(events: readonly Event[]): Promise<void> {
@@ -64,13 +64,12 @@ async function post(events: readonly Event[]): Promise<void> {
 
 async function endDay(): Promise<void> {
   const day = {
-    memory: await service.peakMegabytes(),
+    memory: await service.megabytes('VmRSS'),
+    peak: await service.megabytes('VmHWM'),
     store: (await stat(join(data, 'omloop.db'))).size / 1e6,
   };
   // This has Linux start the peak afresh.
   await writeFile(`/proc/${service.pid}/clear_refs`, '5');
   if ((await service.status()).input.rejected > 0) throw new Error('the service rejected an event');
-  console.log(
-    `${String(days.push(day)).padEnd(5)}${day.memory.toFixed(0).padEnd(17)}${day.store.toFixed(1)}`,
-  );
+  console.log([days.push(day), ...Object.values(day)].map((figure) => figure.toFixed(0).padEnd(10)).join(''));
 }

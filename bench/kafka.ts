@@ -84,7 +84,7 @@ export async function throughKafka(brokers: string[], day: Day, folder: string):
       p50Milliseconds: percentile(latencies, 0.5),
       p99Milliseconds: percentile(latencies, 0.99),
       planSeconds,
-      peakMegabytes: await service.peakMegabytes(),
+      peakMegabytes: await service.megabytes('VmHWM'),
     };
   } finally {
     await service.stop();

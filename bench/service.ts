@@ -14,7 +14,8 @@ export interface Served {
   readonly url: string;
   readonly pid: number | undefined;
   status(): Promise<Status>;
-  peakMegabytes(): Promise<number>;
+  /** Resident memory, now or at its peak. */
+  megabytes(figure: 'VmRSS' | 'VmHWM'): Promise<number>;
   stop(): Promise<unknown>;
 }
 
@@ -28,8 +29,10 @@ export async function startServe(options: readonly string[]): Promise<Served> {
     url,
     pid: child.pid,
     status: async () => (await (await fetch(`${url}/api/status`)).json()) as Status,
-    async peakMegabytes() {
-      const kilobytes = /VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${child.pid}/status`, 'utf8'))?.[1];
+    async megabytes(figure) {
+      const kilobytes = new RegExp(`${figure}:\\s*(\\d+)`).exec(
+        await readFile(`/proc/${child.pid}/status`, 'utf8'),
+      )?.[1];
       return (Number(kilobytes) * 1024) / 1e6;
     },
     stop() {
