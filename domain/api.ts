@@ -24,6 +24,8 @@ export interface Effect {
 export interface CommandOutcome extends Effect {
   readonly command: string;
   readonly client?: string;
+  /** Who posted it, where the service has a sign-in. */
+  readonly by?: string;
   /** `rejected` if any event was, and `superseded` if none changed anything. */
   readonly status: 'pending' | 'applied' | 'superseded' | 'rejected';
 }
@@ -67,6 +69,18 @@ export interface Health {
     readonly error?: string;
   }[];
   readonly simulated: boolean;
+}
+
+export type Role = 'viewer' | 'controller' | 'administrator';
+
+/** A 401 lists those that the service has, as `signIn`. */
+export type SignInMethod = 'oidc' | 'token';
+
+export interface Me {
+  /** Null where the service has no sign-in. */
+  readonly name: string | null;
+  readonly role: Role;
+  readonly expiresAt?: string;
 }
 
 /** All that qualifies a list of conflicts. */

@@ -1,5 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import { BlockList, isIPv6 } from 'node:net';
 import { join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
@@ -7,15 +6,10 @@ import { date } from '../domain/events/values.ts';
 import { Refusal } from '../domain/refusal.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../domain/settings.ts';
 import { DAY, HOUR, zoneOffsets } from '../domain/time.ts';
+import { ROLES } from './access/roles.ts';
+import { accessFaults, hostnameOf } from './access/settings.ts';
+import { tokenEntry } from './access/tokens.ts';
 import { flagName, type OptionSpec, SERVE_OPTIONS, variableName } from './options.ts';
-
-const loopback = new BlockList();
-loopback.addSubnet('127.0.0.0', 8);
-loopback.addAddress('::1', 'ipv6');
-
-export function isLoopback(host: string): boolean {
-  return host === 'localhost' || loopback.check(host, isIPv6(host) ? 'ipv6' : 'ipv4');
-}
 
 function isTimeZone(zone: string): boolean {
   try {
@@ -41,23 +35,57 @@ const list = <Item extends z.ZodType>(item: Item, separator: RegExp) =>
     z.array(item),
   );
 
-const feedUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL', abort: true });
+const origin = httpUrl
+  .transform((url) => new URL(url))
+  .refine((url) => url.href === `${url.origin}/`, 'must have no path, query or password')
+  .transform((url) => url.origin);
+const hostname = text
+  .refine(
+    (host) => /^[^/*@]+$/.test(host) && hostnameOf(`http://${host}`),
+    'must be names such as omloop.example.org',
+  )
+  .transform((host) => hostnameOf(`http://${host}`));
+const MAPPING = `must be VALUE=ROLE, with one of the roles ${ROLES.join(', ')}`;
+const roleMapping = z
+  .string(MAPPING)
+  .regex(new RegExp(`.=(${ROLES.join('|')})$`), MAPPING)
+  .transform((entry) => {
+    const split = entry.lastIndexOf('=');
+    return { value: entry.slice(0, split), role: entry.slice(split + 1) };
+  });
 const header = z
   .string()
   .regex(/^[\w-]+:.+$/, 'must look like "Name: value"')
   .transform((line) => [line.slice(0, line.indexOf(':')), line.slice(line.indexOf(':') + 1).trim()] as const);
 const feed = z.preprocess(
   (value) => (typeof value === 'string' ? { url: value } : value),
-  z.strictObject({ url: feedUrl, headers: z.record(z.string(), z.coerce.string()).optional() }),
+  z.strictObject(
+    { url: httpUrl, headers: z.record(z.string(), z.coerce.string()).optional() },
+    'must be a URL, or have the keys url and headers',
+  ),
 );
 
 const schema = z.strictObject({
   data: text.default('omloop-data'),
-  host: text
-    .refine(isLoopback, 'must be a loopback address, since the service has no sign-in')
-    .default('127.0.0.1'),
+  host: text.default('127.0.0.1'),
   port: number(0, 65_535).refine(Number.isInteger, 'must be a whole number').default(8080),
   logLevel: choice('debug', 'info', 'warn', 'error', 'silent').default('info'),
+  tokens: list(tokenEntry, /[\s,]+/).default([]),
+  publicUrl: origin.optional(),
+  allowedHosts: list(hostname, /[\s,]+/).default([]),
+  oidcIssuer: httpUrl.optional(),
+  oidcClientId: text.optional(),
+  oidcClientSecret: text.optional(),
+  oidcScopes: list(text, /[\s,]+/).default(['profile']),
+  oidcNameClaim: text.default('preferred_username'),
+  oidcRolesClaim: text.default('roles'),
+  oidcRoles: list(roleMapping, /[\s,]+/).default(ROLES.map((role) => ({ value: `omloop-${role}`, role }))),
+  oidcAudience: text.optional(),
+  sessionLife: number(1, 30 * DAY).default(12 * HOUR),
+  rateLimit: number(1, 1_000_000).default(2000),
+  maxSockets: number(1, 100_000).default(1000),
+  requestTimeout: number(1, HOUR).default(120),
   store: text.optional(),
   clock: choice('events', 'wall').default('wall'),
   plan: text.optional(),
@@ -114,31 +142,49 @@ export async function loadConfig(
     [places[key], values[key]] = sources.find(([, value]) => value !== undefined) ?? sources[0];
   }
   const { data, error } = schema.safeParse(values);
-  if (error)
-    throw new Refusal(
-      error.issues.map(({ path, message }) => `${places[String(path[0])]} ${message}`).join('\n'),
-    );
+  const faults = error
+    ? error.issues.map(({ path: [key, index], message }) => {
+        const entry = key === 'tokens' && typeof index === 'number' ? `entry ${index + 1} ` : '';
+        return [String(key), entry + message];
+      })
+    : accessFaults(data);
+  if (error || faults.length > 0)
+    throw new Refusal(faults.map(([key, message]) => `${places[key]} ${message}`).join('\n'));
   return data;
 }
 
-async function readConfigFile(path: string): Promise<Record<string, unknown>> {
-  const { parse } = await import('yaml');
-  let file: unknown;
-  try {
-    file = parse(legacyHookDecode(await readFile(path))) ?? {};
-  } catch (error) {
-    // The lines after the first quote the file.
-    throw new Refusal(`${path}: ${(error as Error).message.split('\n')[0]}`);
+/** The parser's own messages quote the file, so only their code and place are given. */
+async function readYaml(path: string): Promise<unknown> {
+  const { parseDocument } = await import('yaml');
+  const bytes = await readFile(path).catch((error) => {
+    throw new Refusal(`${path}: ${error.message}`);
+  });
+  const document = parseDocument(legacyHookDecode(bytes), { logLevel: 'error' });
+  const [fault] = [...document.errors, ...document.warnings];
+  if (fault) {
+    const cause = fault.code.toLowerCase().replaceAll('_', ' ');
+    const { line, col } = fault.linePos?.[0] ?? {};
+    throw new Refusal(`${path}: not valid YAML (${cause}) at line ${line}, column ${col}`);
   }
+  try {
+    return document.toJS();
+  } catch {
+    throw new Refusal(`${path}: a value that starts with * needs quotes, unless it names an anchor`);
+  }
+}
+
+async function readConfigFile(path: string): Promise<Record<string, unknown>> {
+  const file = (await readYaml(path)) ?? {};
   if (file?.constructor !== Object) throw new Refusal(`${path}: must hold settings as key: value`);
   const known = Object.keys(SERVE_OPTIONS);
   const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
   return Object.fromEntries(
-    Object.entries(file).map(([name, value]) => {
+    Object.entries(file).map(([name, value], index) => {
       const key = known.find((each) => plain(each) === plain(name));
-      if (!key)
-        throw new Refusal(`${path}: there is no setting ${name}; the settings are ${known.join(', ')}`);
-      return [key, value];
+      if (key) return [key, value];
+      // A missing space or line break makes a value part of a key.
+      const shown = /^[a-z_-]{1,23}$/i.test(name) && value !== null ? name : `like key ${index + 1}`;
+      throw new Refusal(`${path}: there is no setting ${shown}; the settings are ${known.join(', ')}`);
     }),
   );
 }

@@ -47,13 +47,50 @@ export const KAFKA_OPTIONS = {
 
 export const HOSTING_OPTIONS = {
   data: { flag: '--data <dir>', help: 'the folder of the SQLite store (default: omloop-data)' },
-  host: { flag: '--host <address>', help: 'the loopback address to listen on (default: 127.0.0.1)' },
+  host: {
+    flag: '--host <address>',
+    help: 'the address to listen on; beyond loopback it needs a sign-in (default: 127.0.0.1)',
+  },
   port: { flag: '--port <n>', help: 'the port to listen on, or 0 for any free one (default: 8080)' },
   logLevel: { flag: '--log-level <level>', help: 'debug, info (default), warn, error or silent' },
 } satisfies Record<string, OptionSpec>;
 
+export const ACCESS_OPTIONS = {
+  tokens: { flag: '--tokens <entries>', help: 'NAME:ROLE:sha256-HEX, from omloop token; parted by commas' },
+  publicUrl: { flag: '--public-url <url>', help: 'the address that people use, behind a TLS proxy' },
+  allowedHosts: { flag: '--allowed-hosts <names>', help: 'other names by which the service is reached' },
+  oidcIssuer: { flag: '--oidc-issuer <url>', help: 'the OpenID Connect provider that people sign in with' },
+  oidcClientId: { flag: '--oidc-client-id <id>', help: "the service's id there" },
+  oidcClientSecret: {
+    flag: '--oidc-client-secret <secret>',
+    help: 'better given as OMLOOP_OIDC_CLIENT_SECRET',
+  },
+  oidcScopes: { flag: '--oidc-scopes <scopes>', help: 'what to ask for besides openid (default: profile)' },
+  oidcNameClaim: { flag: '--oidc-name-claim <claim>', help: "a person's name (default: preferred_username)" },
+  oidcRolesClaim: { flag: '--oidc-roles-claim <claim>', help: "a person's roles or groups (default: roles)" },
+  oidcRoles: {
+    flag: '--oidc-roles <mapping>',
+    help: 'VALUE=ROLE, parted by commas (default: omloop-ROLE=ROLE)',
+  },
+  oidcAudience: {
+    flag: '--oidc-audience <audience>',
+    help: "accept the provider's bearer JWTs for this audience",
+  },
+  sessionLife: {
+    flag: '--session-life <seconds>',
+    help: 'how long a person stays signed in (default: 43200)',
+  },
+  rateLimit: { flag: '--rate-limit <n>', help: 'requests a second for each user (default: 2000)' },
+  maxSockets: { flag: '--max-sockets <n>', help: 'open WebSockets for each user (default: 1000)' },
+  requestTimeout: {
+    flag: '--request-timeout <seconds>',
+    help: 'the time that a request may take to arrive (default: 120)',
+  },
+} satisfies Record<string, OptionSpec>;
+
 export const SERVE_OPTIONS = {
   ...HOSTING_OPTIONS,
+  ...ACCESS_OPTIONS,
   store: {
     flag: '--store <url>',
     help: 'postgres://…, oracle://… or sqlite:PATH, in place of the data folder',

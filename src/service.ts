@@ -1,12 +1,12 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import type { Health } from '../domain/api.ts';
 import { Engine } from '../domain/engine.ts';
 import { Refusal } from '../domain/refusal.ts';
 import { openStore } from '../mapstore/open.ts';
 import type { Store } from '../mapstore/store.ts';
+import { openGate } from './access/gate.ts';
+import { signInRoutes } from './access/routes.ts';
 import { type Config, engineSettings, storeUrl } from './config.ts';
 import { PlanDays } from './feeds/plan-days.ts';
 import type { PlanFile } from './feeds/plan-file.ts';
@@ -15,6 +15,8 @@ import { healthOf, type Surroundings } from './health.ts';
 import { keepHouse, logLoop } from './housekeeping.ts';
 import { apiRoutes } from './http/api.ts';
 import { createApp } from './http/app.ts';
+import { guardOf } from './http/guard.ts';
+import { listen } from './http/server.ts';
 import { ChangeStream, RESUMABLE_CHANGES } from './http/stream.ts';
 import { kafkaSettings } from './kafka-settings.ts';
 import { Loop } from './loop/loop.ts';
@@ -57,6 +59,7 @@ async function serve(
   log: Logger,
 ): Promise<Service> {
   const around: Surroundings = { feeds: [], simulated: false, stopping: false };
+  const gate = await openGate(config, log);
   const engine = new Engine(engineSettings(config, plan?.timeZone));
   const loop = new Loop(engine, store, await store.takeOver(), {
     wall: () => Date.now() / 1000,
@@ -75,9 +78,18 @@ async function serve(
 
   const metrics = new Metrics(loop, around);
   const health = (): Health => healthOf(loop, around);
-  const server = createServer(createApp(apiRoutes(loop, store, health), health, metrics.registry, log));
-  const url = await listen(server, config);
-  const stream = new ChangeStream(loop, recent, health);
+  const guard = guardOf(config);
+  const signIn = signInRoutes(gate, config, log);
+  const api = apiRoutes(loop, store, health);
+  const app = createApp({ guard, gate, signIn, api, health, registry: metrics.registry, log });
+  const { server, url } = await listen(app, config);
+  const stream = new ChangeStream(loop, recent, health, {
+    maxSockets: config.maxSockets,
+    admit(request) {
+      guard(request);
+      return gate.admit(request);
+    },
+  });
   server.on('upgrade', (request, socket, head) => stream.upgrade(request, socket, head));
 
   const days = plan && new PlanDays(plan, config.date, loop, log);
@@ -118,14 +130,4 @@ async function serve(
       await store.close();
     },
   };
-}
-
-async function listen(server: Server, { host, port }: Config): Promise<string> {
-  try {
-    await once(server.listen(port, host), 'listening');
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    throw new Refusal(code === 'EADDRINUSE' ? `port ${port} is in use; choose another with --port` : message);
-  }
-  return `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
 }

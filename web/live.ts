@@ -61,19 +61,27 @@ export function useConflicts(): Live {
 }
 
 /** The service's state; undefined while it does not answer, which also shows up a socket that has gone silent. */
-export function useStatus(): Status | undefined {
+export function useStatus(onSignedOut: () => void): Status | undefined {
   const [status, setStatus] = useState<Status>();
   useEffect(() => {
     let timer: number | undefined;
+    let stopped = false;
     async function poll(): Promise<void> {
       const answer = await fetch('/api/status', { signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS) })
-        .then((response) => (response.ok ? response.json() : undefined))
+        .then((response) => {
+          if (response.status === 401) onSignedOut();
+          return response.ok ? response.json() : undefined;
+        })
         .catch(() => undefined);
+      if (stopped) return;
       setStatus(answer);
       timer = window.setTimeout(poll, STATUS_MILLISECONDS);
     }
     void poll();
-    return () => clearTimeout(timer);
-  }, []);
+    return () => {
+      stopped = true;
+      clearTimeout(timer);
+    };
+  }, [onSignedOut]);
   return status;
 }

@@ -18,7 +18,8 @@ export function StatusBar({
   connected,
   status,
   conflicts,
-}: Props & { conflicts: readonly Conflict[] }): ReactNode {
+  children,
+}: Props & { conflicts: readonly Conflict[]; children: ReactNode }): ReactNode {
   return (
     <header>
       <h1>Omloop</h1>
@@ -40,6 +41,7 @@ export function StatusBar({
         )}
         <b>{connected && status ? 'Live' : 'Not connected'}</b>
       </span>
+      {children}
     </header>
   );
 }

@@ -5,7 +5,7 @@ import { Refusal } from '../../domain/refusal.ts';
 import { MAX_DAYS, simulate } from '../../pipelines/simulator/simulate.ts';
 import { loadConfig } from '../config.ts';
 import { SimulatedFeed } from '../feeds/simulated.ts';
-import { HOSTING_OPTIONS, KAFKA_OPTIONS } from '../options.ts';
+import { ACCESS_OPTIONS, HOSTING_OPTIONS, KAFKA_OPTIONS, variableName } from '../options.ts';
 import { runService } from './serve.ts';
 import { numberFlag, simulationOptions } from './simulate.ts';
 import type { Flags } from './terminal.ts';
@@ -15,10 +15,11 @@ export async function demo(flags: Flags): Promise<void> {
   const speed = numberFlag(flags, 'speed') ?? 20;
   if (speed <= 0) throw new Refusal('--speed must be above 0');
 
-  // Only the address comes from variables: the others may be those of a real service, with its store and topics.
-  const { OMLOOP_HOST, OMLOOP_PORT } = process.env;
-  const options = { ...HOSTING_OPTIONS, ...KAFKA_OPTIONS };
-  const config = await loadConfig({ logLevel: 'warn', ...flags }, options, { OMLOOP_HOST, OMLOOP_PORT });
+  // Only the address and its sign-in come from variables: the others may name a real service's store and topics.
+  const names = ['host', 'port', ...Object.keys(ACCESS_OPTIONS)].map(variableName);
+  const variables = Object.fromEntries(names.map((name) => [name, process.env[name]]));
+  const options = { ...HOSTING_OPTIONS, ...ACCESS_OPTIONS, ...KAFKA_OPTIONS };
+  const config = await loadConfig({ logLevel: 'warn', ...flags }, options, variables);
   const data = flags.data ?? (await mkdtemp(join(tmpdir(), 'omloop-demo-')));
   try {
     await runService(

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import express, { type Request, type Response, Router } from 'express';
+import { type Request, type Response, Router } from 'express';
 import { z } from 'zod';
 import type { Health, Status } from '../../domain/api.ts';
 import { catalogOf } from '../../domain/catalog.ts';
@@ -10,9 +10,13 @@ import { kindsOf, RULES } from '../../domain/rules/index.ts';
 import { and, Column, or, type Predicate } from '../../grid/predicate.ts';
 import type { Store } from '../../mapstore/store.ts';
 import { CONTENT_TYPES, decodeEvents, encodingOf } from '../../pipelines/decode.ts';
+import { demand } from '../access/gate.ts';
+import { roleToPost, type User } from '../access/roles.ts';
+import { meOf } from '../access/routes.ts';
 import { eventsOfDeadLetter, listDeadLetters } from '../dead-letters.ts';
 import { effectOf } from '../loop/commands.ts';
 import type { Loop } from '../loop/loop.ts';
+import { Bodies } from './bodies.ts';
 import { Parameters } from './parameters.ts';
 import { MAX_BODY_BYTES, Problem } from './problem.ts';
 import { snapshotOf } from './snapshot.ts';
@@ -22,30 +26,55 @@ const oneOf = (names: string[]): z.ZodType => z.enum(names, `must be one of ${na
 const FILTER_VALUES = { kind: oneOf(kindsOf(RULES)), severity: oneOf(['critical', 'major', 'minor']), date };
 const PAGE_ENTRIES = 10_000;
 
+/** Any viewer may ask a what-if, and the loop waits while it is answered. */
+export const MAX_WHAT_IF_EVENTS = 10_000;
+const MAX_WHAT_IF_BYTES = 8 * 2 ** 20;
+
+/** Whom the gate admitted. */
+const userOf = (response: Response): User => response.locals.user;
+
 export function apiRoutes(loop: Loop, store: Store, health: () => Health): Router {
   const { engine } = loop;
   const catalog = catalogOf(engine);
-  const body = express.raw({ type: () => true, limit: MAX_BODY_BYTES });
+  const bodies = new Bodies();
   const router = Router();
 
-  function eventsOf(request: Request): Event[] {
+  async function eventsOf(request: Request, response: Response, limit: number): Promise<Event[]> {
     const encoding = encodingOf(request.headers['content-type'] ?? '');
     if (!encoding) throw new Problem('unsupported-type', `the Content-Type must be ${CONTENT_TYPES}`);
+    const body = await bodies.read(userOf(response), request, response, limit);
     const now = engine.railway.settings.clock === 'wall' ? Date.now() / 1000 : engine.now;
-    const events = decodeEvents(request.body ?? new Uint8Array(), encoding, engine.iso(now));
+    const events = decodeEvents(body, encoding, engine.iso(now));
     if (events.length === 0) throw new Refusal('there is no event in the body');
     return events;
   }
 
-  async function submit(events: Event[], request: Request, response: Response): Promise<void> {
+  async function submit(posted: Event[], request: Request, response: Response): Promise<void> {
+    const user = userOf(response);
+    for (const event of posted)
+      demand(user, roleToPost(event, engine.railway), event.plan == null ? event.type : 'an event of a plan');
+    const by = user.name;
+    const events = by ? posted.map((event) => ({ ...event, by })) : posted;
     const command = randomUUID();
     const client = new Parameters(request.url).client();
-    const origin = { command, ...(client && { client }) };
+    const origin = { command, ...(client && { client }), ...(by && { by }) };
     await loop.submit({ origin, events, receivedMilliseconds: performance.now() });
     response.status(202).location(`/api/commands/${command}`).json({ command });
   }
 
-  router.post('/events', body, (request, response) => submit(eventsOf(request), request, response));
+  router.get('/me', (_, response) => {
+    response.json(meOf(userOf(response)));
+  });
+
+  router.post('/events', async (request, response) => {
+    demand(userOf(response), 'controller', 'posting events');
+    await submit(await eventsOf(request, response, MAX_BODY_BYTES), request, response);
+  });
+
+  router.use('/dead-letters', (_, response, next) => {
+    demand(userOf(response), 'administrator', 'handling dead letters');
+    next();
+  });
 
   router.get('/dead-letters', async (request, response) => {
     const parameters = new Parameters(request.url);
@@ -66,8 +95,11 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
     response.type('json').send(outcome);
   });
 
-  router.post('/what-if', body, (request, response) => {
-    const arrivals = eventsOf(request).map((event) => ({ event }));
+  router.post('/what-if', async (request, response) => {
+    const events = await eventsOf(request, response, MAX_WHAT_IF_BYTES);
+    if (events.length > MAX_WHAT_IF_EVENTS)
+      throw new Problem('too-large', `a what-if may have ${MAX_WHAT_IF_EVENTS} events at most`);
+    const arrivals = events.map((event) => ({ event }));
     response.json(effectOf(engine.grid.propose(() => engine.submit(arrivals, Date.now() / 1000)).result));
   });
 

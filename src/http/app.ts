@@ -1,10 +1,12 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import express, { type ErrorRequestHandler, type Express, type Router } from 'express';
+import express, { type ErrorRequestHandler, type Express, type Request, type Router } from 'express';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Health } from '../../domain/api.ts';
-import { guard } from './guard.ts';
+import type { Gate } from '../access/gate.ts';
+import { documentRoutes } from './documents.ts';
+import type { Guard } from './guard.ts';
 import { asProblem, Problem } from './problem.ts';
 
 const PAGE = join(dirname(createRequire(import.meta.url).resolve('omloop/package.json')), 'dist', 'web');
@@ -13,21 +15,48 @@ const HEADERS = {
   'content-security-policy': "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
   'x-content-type-options': 'nosniff',
   'cache-control': 'no-cache',
+  'referrer-policy': 'same-origin',
 };
 
-export function createApp(api: Router, health: () => Health, registry: Registry, log: Logger): Express {
+interface Parts {
+  readonly guard: Guard;
+  readonly gate: Gate;
+  readonly signIn: Router;
+  readonly api: Router;
+  readonly health: () => Health;
+  readonly registry: Registry;
+  readonly log: Logger;
+}
+
+export function createApp({ guard, gate, signIn, api, health, registry, log }: Parts): Express {
+  /** A stranger learns only whether it is ready. */
+  async function healthFor(request: Request): Promise<Pick<Health, 'ready'>> {
+    const user = await gate.identify(request).catch(() => undefined);
+    return user ? health() : { ready: health().ready };
+  }
+
   const app = express().disable('x-powered-by').disable('etag').disable('query parser');
   app.use((request, response, next) => {
     response.set(HEADERS);
     guard(request);
     next();
   });
-  app.use('/api', api);
-  app.get('/health/live', (_, response) => {
-    response.json(health());
+  app.use(documentRoutes());
+  app.use(['/auth', '/api', '/metrics', '/health'], (_, response, next) => {
+    response.set('cache-control', 'no-store');
+    next();
   });
-  app.get('/health/ready', (_, response) => {
-    const body = health();
+  app.use('/auth', signIn);
+  app.use(['/api', '/metrics'], async (request, response, next) => {
+    response.locals.user = await gate.admit(request);
+    next();
+  });
+  app.use('/api', api);
+  app.get('/health/live', async (request, response) => {
+    response.json(await healthFor(request));
+  });
+  app.get('/health/ready', async (request, response) => {
+    const body = await healthFor(request);
     response.status(body.ready ? 200 : 503).json(body);
   });
   app.get('/metrics', async (_, response) => {
@@ -40,8 +69,7 @@ export function createApp(api: Router, health: () => Health, registry: Registry,
   app.use(((error, request, response, _next) => {
     const problem = asProblem(error);
     if (problem.code === 'internal') log.error({ err: error, path: request.path }, 'a request failed');
-    if (problem.code === 'unavailable') response.set('retry-after', '2');
-    response.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));
+    response.status(problem.status).set(problem.headers).send(JSON.stringify(problem));
   }) satisfies ErrorRequestHandler);
   return app;
 }

@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http';
+import type { SignInMethod } from '../../domain/api.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { QueryError } from '../../grid/predicate.ts';
 import { StoreError } from '../../mapstore/store.ts';
@@ -8,33 +9,60 @@ const STATUSES = {
   'invalid-event': 400,
   'invalid-query': 400,
   'invalid-request': 400,
+  unauthenticated: 401,
+  forbidden: 403,
   'forbidden-host': 403,
   'forbidden-origin': 403,
   'not-found': 404,
   'too-large': 413,
   'unsupported-type': 415,
+  'rate-limited': 429,
   internal: 500,
   unavailable: 503,
 } as const;
 
 export const MAX_BODY_BYTES = 64 * 2 ** 20;
 
+interface Advice {
+  readonly signIn?: readonly SignInMethod[];
+  /** Seconds. */
+  readonly retryAfter?: number;
+}
+
 /** An error as RFC 9457 problem details, with a stable `code`. */
 export class Problem extends Error {
   readonly code: keyof typeof STATUSES;
+  readonly #advice: Advice;
 
-  constructor(code: Problem['code'], detail: string) {
+  constructor(code: Problem['code'], detail: string, advice: Advice = {}) {
     super(detail);
     this.code = code;
+    this.#advice = advice;
   }
 
   get status(): number {
     return STATUSES[this.code];
   }
 
+  get headers(): Record<string, string> {
+    const { retryAfter = this.code === 'unavailable' ? 2 : undefined } = this.#advice;
+    return {
+      'content-type': 'application/problem+json',
+      ...(this.code === 'unauthenticated' && { 'www-authenticate': 'Bearer realm="omloop"' }),
+      ...(retryAfter !== undefined && { 'retry-after': String(retryAfter) }),
+    };
+  }
+
   toJSON(): object {
     const { code, status, message } = this;
-    return { type: 'about:blank', title: STATUS_CODES[status], status, code, detail: message };
+    return {
+      type: 'about:blank',
+      title: STATUS_CODES[status],
+      status,
+      code,
+      detail: message,
+      ...this.#advice,
+    };
   }
 }
 
@@ -44,8 +72,6 @@ export function asProblem(error: Error & { status?: number }): Problem {
   if (error instanceof QueryError) return new Problem('invalid-query', error.message);
   if (error instanceof Unavailable || error instanceof StoreError)
     return new Problem('unavailable', error.message);
-  if (error.status === 413)
-    return new Problem('too-large', `a body may be ${MAX_BODY_BYTES / 2 ** 20} MiB at most`);
   if (error.status === 415) return new Problem('unsupported-type', error.message);
   if (error.status && error.status < 500) return new Problem('invalid-request', error.message);
   return new Problem('internal', 'the service failed; its log has the cause');

@@ -3,21 +3,33 @@ import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { Health, StreamMessage } from '../../domain/api.ts';
 import type { OutboxRecord } from '../../mapstore/store.ts';
+import { hasEnded, type User } from '../access/roles.ts';
 import type { Commit, Loop } from '../loop/loop.ts';
-import { guard } from './guard.ts';
 import { Parameters } from './parameters.ts';
 import { asProblem, Problem } from './problem.ts';
+import { Quota } from './quota.ts';
 import { snapshotOf } from './snapshot.ts';
 
 /** A client that has missed more changes than this gets a snapshot. */
 export const RESUMABLE_CHANGES = 5000;
 
 /** A client that has this much unread is cut off, and can resume. */
-const MAX_BACKLOG_BYTES = 32 * 2 ** 20;
+export const MAX_BACKLOG_BYTES = 32 * 2 ** 20;
 
 const PING_MILLISECONDS = 30_000;
+const EXPIRY_MILLISECONDS = 1000;
+
+/** The close code for a sign-in that has ended. */
+const SIGNED_OUT = 4401;
+
+interface Entrance {
+  /** Gives the user, or throws a problem. */
+  admit(request: IncomingMessage): Promise<User>;
+  readonly maxSockets: number;
+}
 
 interface Subscriber {
+  readonly user: User;
   readonly client: string | undefined;
   answered: boolean;
 }
@@ -31,20 +43,29 @@ export class ChangeStream {
   readonly #subscribers = new Map<WebSocket, Subscriber>();
   readonly #loop: Loop;
   readonly #health: () => Health;
-  readonly #timer = setInterval(() => this.#ping(), PING_MILLISECONDS);
+  readonly #entrance: Entrance;
+  readonly #quota: Quota;
+  readonly #timers = [
+    setInterval(() => this.#ping(), PING_MILLISECONDS),
+    setInterval(() => this.#expire(), EXPIRY_MILLISECONDS),
+  ];
   #recent: readonly OutboxRecord[];
 
   /** `recent` must end at the loop's head. */
-  constructor(loop: Loop, recent: readonly OutboxRecord[], health: () => Health) {
+  constructor(loop: Loop, recent: readonly OutboxRecord[], health: () => Health, entrance: Entrance) {
+    this.#entrance = entrance;
+    this.#quota = new Quota(entrance.maxSockets, 'WebSockets open');
     this.#health = health;
     this.#loop = loop;
     this.#recent = recent;
     loop.on('commit', (commit) => this.#publish(commit));
   }
 
-  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
+  async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    socket.on('error', () => socket.destroy());
     try {
-      guard(request);
+      const user = await this.#entrance.admit(request);
+      if (socket.destroyed) return;
       if (request.url?.split('?')[0] !== '/api/stream')
         throw new Problem('not-found', 'the WebSocket is at /api/stream');
       const parameters = new Parameters(request.url);
@@ -53,29 +74,30 @@ export class ChangeStream {
         parameters.text('stream'),
         parameters.count('after'),
       ];
+      socket.once('close', this.#quota.take(user));
       this.#server.handleUpgrade(request, socket, head, (opened) =>
-        this.#welcome(opened, client, stream, after),
+        this.#welcome(opened, user, client, stream, after),
       );
     } catch (error) {
       const problem = asProblem(error as Error);
       const status = `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`;
-      socket.on('error', () => socket.destroy());
-      socket.end(
-        `${status}\r\nconnection: close\r\ncontent-type: application/problem+json\r\n\r\n${JSON.stringify(problem)}`,
-      );
+      const headers = Object.entries(problem.headers).map(([name, value]) => `${name}: ${value}`);
+      const lines = [status, 'connection: close', ...headers, '', JSON.stringify(problem)];
+      socket.end(lines.join('\r\n'), () => socket.destroy());
     }
   }
 
   close(): void {
-    clearInterval(this.#timer);
+    for (const timer of this.#timers) clearInterval(timer);
+    this.#server.close();
     for (const socket of this.#subscribers.keys()) {
       socket.close(1001, 'the service is stopping');
       setTimeout(() => socket.terminate(), 500).unref();
     }
   }
 
-  #welcome(socket: WebSocket, client?: string, stream?: string, after?: number): void {
-    const subscriber: Subscriber = { client, answered: true };
+  #welcome(socket: WebSocket, user: User, client?: string, stream?: string, after?: number): void {
+    const subscriber: Subscriber = { user, client, answered: true };
     this.#subscribers.set(socket, subscriber);
     socket.on('close', () => this.#subscribers.delete(socket));
     socket.on('error', () => socket.terminate());
@@ -97,11 +119,21 @@ export class ChangeStream {
     if (this.#subscribers.size === 0 || changes.length + draft.commands.size === 0) return;
     const messages = changes.map(({ value }) => Buffer.from(typed('change', value)));
     const outcomes = [...draft.commands.values()].filter(({ client }) => client !== undefined);
-    for (const [socket, { client }] of this.#subscribers) {
+    this.#expire();
+    for (const [socket, { user, client }] of this.#subscribers) {
       if (socket.bufferedAmount > MAX_BACKLOG_BYTES) socket.terminate();
       for (const message of messages) socket.send(message, { binary: false });
       for (const outcome of outcomes)
-        if (outcome.client === client) socket.send(typed('outcome', JSON.stringify(outcome)));
+        if (outcome.client === client && outcome.by === user.name)
+          socket.send(typed('outcome', JSON.stringify(outcome)));
+    }
+  }
+
+  #expire(): void {
+    for (const [socket, { user }] of this.#subscribers) {
+      if (!hasEnded(user)) continue;
+      this.#subscribers.delete(socket);
+      socket.close(SIGNED_OUT, 'the sign-in has ended');
     }
   }
 

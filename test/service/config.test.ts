@@ -5,6 +5,7 @@ import { SERVE_OPTIONS } from '../../src/options.ts';
 import { scratchFile } from '../scratch.ts';
 
 const load = (flags = {}, variables = {}) => loadConfig(flags, SERVE_OPTIONS, variables);
+const TOKEN = `desk:viewer:${'s'.repeat(24)}`;
 const fromFile = (content) => load({ config: scratchFile('omloop.yaml', content) });
 
 test('with no set-up it is loopback, SQLite and the wall clock', async () => {
@@ -15,6 +16,17 @@ test('with no set-up it is loopback, SQLite and the wall clock', async () => {
     clock: 'wall',
     kafka: [],
   });
+});
+
+test('a sign-in allows any address, and tokens are read from text and from the file alike', async () => {
+  const tokens = [TOKEN, `feed:controller:sha256-${'A'.repeat(64)}`];
+  const config = await load({ host: '0.0.0.0' }, { OMLOOP_TOKENS: ` ${tokens.join(',\n')}\n` });
+
+  expect(config.tokens).toMatchObject([
+    { name: 'desk', role: 'viewer' },
+    { hash: `sha256-${'a'.repeat(64)}` },
+  ]);
+  expect(await fromFile(JSON.stringify({ host: '0.0.0.0', tokens }))).toEqual(config);
 });
 
 test('flags win from variables, and variables from the file', async () => {
@@ -56,6 +68,20 @@ test.each([
 
 test.each([
   [{ host: '0.0.0.0' }, {}, '--host must be a loopback address'],
+  [{ publicUrl: 'https://omloop.example' }, {}, '--public-url must be a loopback address until'],
+  [{ publicUrl: 'https://omloop.example/desk' }, {}, '--public-url must have no path'],
+  [{ publicUrl: 'omloop' }, {}, '--public-url must be an http or https URL'],
+  [{ allowedHosts: 'https://omloop.example' }, {}, '--allowed-hosts must be names'],
+  [{ tokens: 'desk' }, {}, '--tokens entry 1 must be NAME:ROLE:sha256-HEX or'],
+  [{ tokens: `${TOKEN},a:chief:b` }, {}, '--tokens entry 2 must have one of the roles viewer'],
+  [{ tokens: TOKEN.slice(0, -1) }, {}, 'a secret of at least 24'],
+  [{ tokens: `a:viewer:sha256-${'0'.repeat(63)}` }, {}, '64 hexadecimal digits'],
+  [{ tokens: `${TOKEN} other-${TOKEN}` }, {}, 'two entries with the same secret'],
+  [{ oidcClientId: 'omloop' }, {}, '--oidc-client-id needs --oidc-issuer'],
+  [{ oidcIssuer: 'https://id.example' }, {}, '--oidc-issuer needs --oidc-client-id'],
+  [{ oidcIssuer: 'http://id.example', oidcClientId: 'omloop' }, {}, 'must use https'],
+  [{ oidcIssuer: 'https://id.example', oidcClientId: 'omloop', host: '::' }, {}, 'needs --public-url'],
+  [{ oidcRoles: 'staff=chief' }, {}, '--oidc-roles must be VALUE=ROLE'],
   [{ port: '80a' }, {}, '--port must be a number from 0 to 65535'],
   [{ tolerance: '0' }, {}, '--tolerance must be a number from 1'],
   [{ turnTime: '' }, {}, '--turn-time must be a number from 0'],

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { MAX_BACKLOG_BYTES } from '../../src/http/stream.ts';
 import { eventually } from '../servers/witness.ts';
 import { running, runningShuttle } from './running.ts';
 import { at, delay, shuttle } from './shuttle.ts';
@@ -63,6 +64,32 @@ test('a client that sends too much is cut off, and others go on', async () => {
   await command(delay(10));
 
   expect(await quiet.heard()).toEqual(['snapshot 0', 'opened 1']);
+});
+
+test('a client that stops reading is cut off at its backlog, and others go on', async () => {
+  const { command, listen } = await running();
+  // Long ids make long changes.
+  const copies = (events) =>
+    Array.from({ length: 200 }, (_, copy) =>
+      JSON.parse(JSON.stringify(events).replace(/"(302[03]|A1|954\d)"/g, `"$1-${copy}-${'x'.repeat(240)}"`)),
+    ).flat();
+  await command(copies(shuttle()));
+  const [slow, quick] = [await listen(), await listen()];
+  let sentBytes = 0;
+  quick.socket.on('message', (data) => {
+    sentBytes += data.length;
+  });
+  slow.socket.pause();
+
+  // The system's own buffers take some too.
+  let rounds = 0;
+  while (sentBytes < 1.5 * MAX_BACKLOG_BYTES) await command(copies([delay(10 + (rounds++ % 2))]));
+  slow.socket.resume();
+
+  const CUT_OFF = 1006;
+  expect((await once(slow.socket, 'close'))[0]).toBe(CUT_OFF);
+  expect(await quick.heard()).toHaveLength(1 + 200 * rounds);
+  expect(slow.messages.length).toBeLessThan(quick.messages.length / 2);
 });
 
 test('the wall clock stamps events, refuses the future, and closes a conflict with no event', async () => {
