@@ -1,0 +1,75 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { until } from './until.ts';
+
+/** The settings of whoever runs the suite must not reach the service. */
+const ENV = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('OMLOOP_')));
+
+/** `omloop serve` as a child process, which can be killed and started again. */
+export class Service {
+  /** Known while it listens. */
+  url: string | undefined;
+  readonly #args: string[];
+  #child: ChildProcess | undefined;
+  #output = '';
+
+  constructor(program: string, flags: string[]) {
+    // Nothing is forgotten during a trial, so the journal is whole and sweeps change no fact.
+    const fixed = ['--port', '0', '--clock', 'events', '--retention', '7776000'];
+    this.#args = [program, 'serve', ...fixed, ...flags];
+  }
+
+  get pid(): number | undefined {
+    return this.#child?.pid;
+  }
+
+  start(): void {
+    const child = spawn(process.execPath, this.#args, { env: ENV, stdio: ['ignore', 'pipe', 'pipe'] });
+    const orphaned = (): boolean => child.kill('SIGKILL');
+    process.once('exit', orphaned);
+    child.once('exit', () => process.off('exit', orphaned));
+    this.#child = child;
+    this.#output = '';
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (text) => {
+        this.#output = (this.#output + text).slice(-4000);
+        if (this.#child === child) this.url ??= /listening on (http:[^"]+)"/.exec(this.#output)?.[1];
+      });
+    }
+  }
+
+  async kill(): Promise<void> {
+    const child = this.#child;
+    this.#child = this.url = undefined;
+    if (child?.kill('SIGKILL')) await once(child, 'exit');
+  }
+
+  /** No fault may end the service, so this throws if it has ended by itself. */
+  assertAlive(): void {
+    const end = this.#child?.exitCode ?? this.#child?.signalCode ?? null;
+    if (end !== null) throw new Error(`the service ended by itself (${end}):\n${this.#output}`);
+  }
+
+  listening(): Promise<string> {
+    return until('the service to listen', () => {
+      this.assertAlive();
+      return this.url;
+    });
+  }
+
+  async get(path: string) {
+    const response = await fetch((await this.listening()) + path);
+    return { status: response.status, body: await response.json() };
+  }
+
+  async ready(): Promise<void> {
+    let reasons: string[] = [];
+    await until('readiness', async () => {
+      const { status, body } = await this.get('/health/ready');
+      reasons = body.reasons;
+      return status === 200;
+    }).catch((error) => {
+      throw new Error(`${error.message} ${reasons}`);
+    });
+  }
+}
