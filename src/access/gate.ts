@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Logger } from 'pino';
-import { RateLimiterMemory } from 'rate-limiter-flexible';
+// The package's index loads every back end, which takes some 9 MB more.
+import RateLimiterMemory from 'rate-limiter-flexible/lib/RateLimiterMemory.js';
 import type { Role, SignInMethod } from '../../domain/api.ts';
 import type { Config } from '../config.ts';
 import { Problem } from '../http/problem.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { commandLine, fromSource, PLAIN_ENV } from '../cli/command.ts';
 import { running } from '../service/running.ts';
-import { at, delay, shuttle } from '../service/shuttle.ts';
+import { at, DATE, delay, shuttle } from '../service/shuttle.ts';
 import { bearer, clientWith, guarded } from './signed-in.ts';
 
 const place = { type: 'unit.set', at: at('07:00'), unit: '9547', unitType: 'ICM4', station: 'UT' };
@@ -75,6 +75,25 @@ test('the sign-in names the author, whatever the body says, also of what is sent
   expect(await authors()).toEqual([
     ['desk', 'desk'],
     ['planning', 'planning'],
+  ]);
+});
+
+test('a decision keeps its author, also when another user sends the plan again', async () => {
+  const { as } = await guarded();
+  const assigned = {
+    type: 'duty.assigned',
+    at: at('07:00'),
+    duty: 'A1',
+    date: DATE,
+    unit: '9548',
+    by: 'relief',
+  };
+
+  await as('desk').command(assigned);
+  await as('importer').command(shuttle());
+
+  expect((await as('wall').get('/api/maps/duties')).body.entries).toMatchObject([
+    { decisions: [{ type: 'duty.assigned', by: 'desk' }] },
   ]);
 });
 

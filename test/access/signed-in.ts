@@ -8,7 +8,13 @@ import { shuttle } from '../service/shuttle.ts';
 export const secretOf = (name: string) => `secret-of-${name}-`.padEnd(32, 'x');
 export const bearer = (name: string) => ({ authorization: `Bearer ${secretOf(name)}` });
 
-const ROLES = { wall: 'viewer', desk: 'controller', relief: 'controller', planning: 'administrator' };
+const ROLES = {
+  wall: 'viewer',
+  desk: 'controller',
+  relief: 'controller',
+  planning: 'administrator',
+  importer: 'administrator',
+};
 export const TOKENS = Object.entries(ROLES).map(([name, role]) => `${name}:${role}:${secretOf(name)}`);
 
 /** A client that sends these headers with everything. Unlike `fetch`, it can also set the Host. */
