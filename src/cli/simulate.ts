@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Event } from '../../domain/events/schemas.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { DAY, MINUTE, toSeconds } from '../../domain/time.ts';
-import { type Simulation, type SimulationOptions, simulate } from '../../pipelines/simulator/simulate.ts';
+import { type SimulationOptions, simulate } from '../../pipelines/simulator/simulate.ts';
 import { type Pace, paced } from './pace.ts';
 import { type Flags, Progress } from './terminal.ts';
 
@@ -30,9 +30,19 @@ export async function writeSimulation(flags: Flags): Promise<void> {
   if (speed === undefined && flags.bookmark !== undefined) throw new Refusal('--bookmark needs --speed');
 
   const simulation = simulate(options);
-  const events = eventsUntil(simulation, flags.until?.padStart(5, '0'));
-  if (speed === undefined) await writeAtOnce(events, options.days ?? 1);
-  else await writeLive(events, { speed, from: simulation.landmarks.tree - MINUTE, bookmark: flags.bookmark });
+  const until = flags.until?.padStart(5, '0');
+  if (speed === undefined)
+    return writeAtOnce(eventsUntil(simulation.plan(), simulation.live(), until), options.days ?? 1);
+  const pace = { speed, from: simulation.landmarks.tree - MINUTE, bookmark: flags.bookmark };
+  return writeLive(eventsUntil(asWhole(simulation.plan()), simulation.live(), until), pace);
+}
+
+/** Sent loose, a plan's trips and duties take different topics, and each trip is uncovered for a moment. */
+function* asWhole(events: Iterable<Event>): Generator<Event> {
+  const plan = 'first-plan';
+  const all = [...events];
+  for (const event of all) yield { ...event, plan };
+  yield { type: 'plan.activated', at: all[0].at, source: all[0].source, plan };
 }
 
 const lineOf = (event: Event): string => `${JSON.stringify(event)}\n`;
@@ -62,13 +72,17 @@ async function writeAtOnce(events: Iterable<Event>, days: number): Promise<void>
 }
 
 /** Stamps are in local time, so they compare with a time of day as text. */
-function* eventsUntil(simulation: Simulation, time: string | undefined): Generator<Event> {
+function* eventsUntil(
+  plan: Iterable<Event>,
+  live: Iterable<Event>,
+  time: string | undefined,
+): Generator<Event> {
   let end = '~';
-  for (const event of simulation.plan()) {
+  for (const event of plan) {
     if (time) end = `${event.at.slice(0, 10)}T${time}`;
     yield event;
   }
-  for (const event of simulation.live()) {
+  for (const event of live) {
     if (event.at >= end) return;
     yield event;
   }
