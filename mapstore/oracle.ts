@@ -134,7 +134,7 @@ async function setUp(connection: oracledb.Connection): Promise<void> {
   if (name !== 'AL32UTF8') throw new Error(`its character set is ${name}, and must be AL32UTF8`);
 }
 
-export class OracleConnection implements Connection {
+class OracleConnection implements Connection {
   readonly #connection: oracledb.Connection;
   readonly #inTime: InTime;
   readonly #retirePool: () => void;

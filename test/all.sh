@@ -7,6 +7,7 @@ say() { printf '\n== %s\n' "$*"; }
 has() { command -v "$1" >/dev/null; }
 has_java() { [[ $(java -version 2>&1) =~ version\ \"([0-9]+) ]] && ((BASH_REMATCH[1] >= 17)); }
 has_chromium() { [[ -n ${OMLOOP_TEST_CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome; }
+has_postgres() { compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || has initdb; }
 has_compiler() { has c++ && has make && has python3; }
 
 # Each entry is a Debian package, and what it is for.
@@ -17,6 +18,9 @@ find_missing() {
   has_chromium || missing+=('chromium: to test the page (or name a browser in OMLOOP_TEST_CHROMIUM)')
   has git || missing+=('git: to test an install from a git URL')
   has promtool || missing+=('prometheus: for promtool, to test the alert rules')
+  has_postgres || missing+=('postgresql: version 15 or later, to test that store')
+  has ps || missing+=('procps: to kill all of PostgreSQL at once')
+  has openssl || missing+=('openssl: to make certificates for the TLS tests')
   has_compiler || missing+=('g++ make python3: to compile SQLite')
 }
 

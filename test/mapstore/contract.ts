@@ -1,66 +1,27 @@
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Grid } from '../../grid/index.ts';
+import { backUpStore, restoreStore } from '../../mapstore/backup.ts';
 import { openDatabase, openStore } from '../../mapstore/open.ts';
-import type { Batch, Head } from '../../mapstore/store.ts';
-
-const grid = new Grid();
-const [units, trips] = [grid.map('units')(), grid.map('trips')()];
-
-const put = (key, after, map = units) => ({ map, key, before: undefined, after });
-const record = (seq) => ({ seq, key: `key-${seq}`, value: `{"seq":${seq}}` });
-const seqs = async (store, channel) => (await store.outbox(channel, 0, 100)).map(({ seq }) => seq);
-
-function batchAfter(head: Head, parts: Partial<Batch> = {}): Batch {
-  const nothing = { changes: [], journal: [], offsets: [], commands: [] };
-  const outbox = { conflicts: [], 'dead-letters': [] };
-  return { head: { ...head, batch: head.batch + 1 }, storedAt: 1000, outbox, ...nothing, ...parts };
-}
-
-/** The next batch, with something for every table. */
-function fullBatch(head: Head, storedAt = 1000): Batch {
-  const seq = head.batch + 1;
-  const written = { conflicts: seq, 'dead-letters': seq };
-  return batchAfter(
-    { ...head, written, published: head.written },
-    {
-      storedAt,
-      changes: [put('9547', { seq })],
-      journal: [{ tick: seq }],
-      offsets: [{ topic: 'trains', partition: 2, next: 2 ** 40 + seq }],
-      outbox: { conflicts: [record(seq)], 'dead-letters': [{ ...record(seq), key: null }] },
-      commands: [{ id: 'command', outcome: `outcome ${seq}` }],
-    },
-  );
-}
-
-async function entries(store, map = units) {
-  const all = [];
-  for await (const page of store.entries(map)) all.push(...page);
-  return Object.fromEntries(all);
-}
-
-const everything = async (store) => ({
-  head: await store.head(),
-  units: await entries(store),
-  offsets: await store.offsets(),
-  conflicts: await store.outbox('conflicts', 0, 100),
-  deadLetters: await store.outbox('dead-letters', 0, 100),
-  command: await store.command('command'),
-});
+import { COMMANDS, CONFLICTS, ENTRIES, JOURNAL, OFFSETS, OUTBOX } from '../../mapstore/tables.ts';
+import { scratchFolder } from '../scratch.ts';
+import {
+  batchAfter,
+  behindTheStore,
+  conflict,
+  entries,
+  everything,
+  fullBatch,
+  put,
+  record,
+  rowsOf,
+  seqs,
+  startedAt,
+  trips,
+} from './batches.ts';
 
 /** What every back end must do. `freshUrl` gives an empty store, which lasts until the test ends. */
 export function storeContract(freshUrl: () => string | Promise<string>) {
-  async function started() {
-    const url = await freshUrl();
-    const store = await openStore(url);
-    onTestFinished(() => store.close());
-    return { url, store, head: await store.takeOver() };
-  }
-
-  async function behindTheStore(url, work) {
-    const database = await openDatabase(url);
-    return work(database).finally(() => database.close());
-  }
+  const started = async () => startedAt(await freshUrl());
 
   test('a commit is there, whole, after the store is opened again', async () => {
     const { url, store, head } = await started();
@@ -172,5 +133,129 @@ export function storeContract(freshUrl: () => string | Promise<string>) {
     await expect(openStore(url)).rejects.toThrow(/written by a newer Omloop: it has format 999/);
 
     expect(await behindTheStore(url, read)).toEqual(before);
+  });
+
+  test('any key comes back as it was, also at the end of a page', async () => {
+    const { store, head } = await started();
+    const long = Array.from({ length: 700 }, (_, index) =>
+      String.fromCodePoint(0x4e00 + ((index * index * 7919) % 20_000)),
+    );
+    const odd = [
+      '',
+      ' ',
+      'a',
+      'a ',
+      'a\0',
+      'a\0b',
+      '\u0001',
+      '\u0001;',
+      '\ud800',
+      '\ud801',
+      '\uffff',
+      'NULL',
+      '{"\\,}',
+      '?',
+      long.join(''),
+    ];
+    const alike = Array.from({ length: 4100 }, (_, index) => `${'aA-á🚆'.slice(index % 4)}${index >> 2}`);
+    const keys = [...odd, ...alike];
+    const records = odd.map((key, index) => ({
+      seq: 2 ** 52 + index,
+      key,
+      value: `"${'é'.repeat(index * 5000)}"`,
+    }));
+    const first = batchAfter(head, {
+      changes: keys.map((key, index) => put(key, index)),
+      commands: odd.map((id, index) => ({ id, outcome: `${index}` })),
+      outbox: { conflicts: records, 'dead-letters': [] },
+    });
+
+    await store.commit(first);
+
+    expect(await entries(store)).toEqual(Object.fromEntries(keys.map((key, index) => [key, index])));
+    expect(await store.outbox('conflicts', 0, 100)).toEqual(records);
+    for (const [index, id] of odd.entries()) expect(await store.command(id)).toBe(`${index}`);
+    await store.commit(batchAfter(first.head, { changes: keys.map((key) => put(key, undefined)) }));
+    expect(await entries(store)).toEqual({});
+  });
+
+  test('conflicts have columns, and closed ones are pruned however many they are', async () => {
+    const { url, store, head } = await started();
+    const old = Array.from({ length: 5001 }, (_, index) => conflict(`old ${index}`, { reason: 'overtaken' }));
+    const first = batchAfter(head, { storedAt: 100, conflicts: [...old, conflict('a'), conflict('b')] });
+    const closed = conflict('b', {
+      reason: 'resolved',
+      shortfall: 0.1,
+      causeId: 'x\0',
+      message: '€'.repeat(2000),
+    });
+
+    await store.commit(first);
+    await store.commit(batchAfter(first.head, { storedAt: 300, conflicts: [conflict('b'), closed] }));
+    await store.prune({ history: 200, deadLetters: 0, delivered: head.written });
+
+    const same = [
+      'turnaround',
+      'major',
+      '2027-01-04',
+      '2027-01-04T23:37:00Z',
+      'ASD',
+      '3020,3023',
+      'A1',
+      null,
+    ];
+    expect(await rowsOf(url, CONFLICTS)).toEqual([
+      ['a', ...same, null, 'plan', null, 'Too short', 'open', null, 100],
+      ['b', ...same, 0.1, 'plan', 'x\uFFFD', '€'.repeat(1333), 'closed', 'resolved', 300],
+    ]);
+  });
+
+  test('a snapshot sees no commit that comes while it is read', async () => {
+    const { url, store, head } = await started();
+    const first = fullBatch(head);
+    await store.commit(first);
+    const reader = await openDatabase(url, { readonly: true });
+    onTestFinished(() => reader.close());
+    const seen = [];
+
+    for await (const [query, rows] of reader.snapshot([
+      'SELECT batch FROM omloop_head',
+      'SELECT batch FROM omloop_journal',
+    ])) {
+      if (query === 0) await store.commit(fullBatch(first.head));
+      seen.push(...rows);
+    }
+
+    expect(seen).toEqual([[1], [1]]);
+  });
+
+  test('a backup goes into this store and out again, and a second restore is refused', async () => {
+    const folder = scratchFolder();
+    const [there, back, copy] = [
+      join(folder, 'there'),
+      join(folder, 'back'),
+      `sqlite:${join(folder, 'copy')}`,
+    ];
+    const { url: source, store, head } = await startedAt(`sqlite:${join(folder, 'source')}`);
+    const changes = Array.from({ length: 250 }, (_, index) =>
+      put(`${index}`, 'x'.repeat(index * 200), trips),
+    );
+    await store.commit({ ...fullBatch(head), changes });
+    const url = await freshUrl();
+    const opening = {
+      map: 'units',
+      announce: record,
+      renumber: (value, _, seq) => ({ seq, key: null, value }),
+    };
+
+    await backUpStore(source, there);
+    const { stream } = await restoreStore(url, there, opening);
+    await expect(restoreStore(url, there, opening)).rejects.toThrow('already holds data');
+    expect(await backUpStore(url, back)).toEqual({ stream, batch: 1 });
+    await restoreStore(copy, back, opening);
+
+    for (const table of [ENTRIES, OFFSETS, JOURNAL, COMMANDS, CONFLICTS])
+      expect(await rowsOf(copy, table)).toEqual(await rowsOf(source, table));
+    expect(await rowsOf(copy, OUTBOX)).toEqual([['dead-letters', 1, 1000, null, '{"seq":1}']]);
   });
 }
