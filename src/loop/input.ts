@@ -16,7 +16,7 @@ export interface Input {
 }
 
 /** The origin of a command's events. */
-export type CommandOrigin = { readonly command: string; readonly client?: string };
+export type CommandOrigin = { readonly command: string; readonly client?: string; readonly by?: string };
 
 export function isCommand(origin: Origin | undefined): origin is CommandOrigin {
   return origin?.command !== undefined;
