@@ -5,6 +5,7 @@ cd "$(dirname "$0")/.."
 
 say() { printf '\n== %s\n' "$*"; }
 has() { command -v "$1" >/dev/null; }
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 has_java() { [[ $(java -version 2>&1) =~ version\ \"([0-9]+) ]] && ((BASH_REMATCH[1] >= 17)); }
 has_chromium() { [[ -n ${OMLOOP_TEST_CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome; }
 has_postgres() { compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || has initdb; }
@@ -17,7 +18,6 @@ find_missing() {
   has mvn || missing+=("maven: to fetch Kafka's jars")
   has_chromium || missing+=('chromium: to test the page (or name a browser in OMLOOP_TEST_CHROMIUM)')
   has git || missing+=('git: to test an install from a git URL')
-  has promtool || missing+=('prometheus: for promtool, to test the alert rules')
   has_postgres || missing+=('postgresql: version 15 or later, to test that store')
   has ps || missing+=('procps: to kill all of PostgreSQL at once')
   has openssl || missing+=('openssl: to make certificates for the TLS tests')
@@ -27,8 +27,7 @@ find_missing() {
 install_missing() {
   say 'Installing with apt-get:'
   printf '  %s\n' "${missing[@]}"
-  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq) packages="${missing[*]%%:*}"
-  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq) packages="${missing[*]%%:*}"
   "${apt[@]}" update
   # Releases that have dropped 17 have a later JDK as their default.
   [[ $(apt-cache search --names-only '^openjdk-17-jdk-headless$') ]] || packages=${packages/openjdk-17/default}
@@ -45,6 +44,16 @@ if ((${#missing[@]} > 0)); then
   say 'Install these, and run this again:' >&2
   printf '  %s\n' "${missing[@]}" >&2
   exit 1
+fi
+
+# Installing Debian's package would also start a Prometheus server, so it is only unpacked.
+PATH=$PATH:$PWD/.cache/prometheus/usr/bin
+if ! has promtool; then
+  say "Unpacking promtool, to test the alert rules, from Debian's prometheus package into .cache"
+  has apt-get || { say 'Install promtool, and run this again.' >&2; exit 1; }
+  mkdir -p .cache/prometheus
+  apt-cache show prometheus >/dev/null 2>&1 || as_root apt-get -qq update
+  (cd .cache/prometheus && apt-get -qq download prometheus && dpkg-deb --extract prometheus_*.deb . && rm prometheus_*.deb)
 fi
 
 # SQLite is optional to npm, which leaves it out in silence when it cannot be compiled.
