@@ -8,7 +8,7 @@ import type { Topics } from './topics.ts';
 
 const SCALE = 0.05;
 const FIRST_DATE = '2026-06-01';
-const RECORDS_AT_ONCE = 25;
+const RECORDS_AT_ONCE = 20;
 
 /** A command, which is sent once and has no id. With no `status`, its connection was cut. */
 export interface Command {
@@ -35,6 +35,7 @@ export class Load {
   #departed: { at: string; date: string; trip: string };
   #running: Promise<unknown> | undefined;
   #paused = true;
+  #lastStep = '';
 
   constructor(seed: number, service: Service, topics: Topics) {
     const simulation = simulate({ seed, scale: SCALE, date: FIRST_DATE, days: 60 });
@@ -49,19 +50,12 @@ export class Load {
 
   start(): void {
     this.#paused = false;
-    const repeat = async (step: () => Promise<unknown>, pause: () => number): Promise<void> => {
-      for (; !this.#paused; await sleep(pause())) await step();
+    const repeat = async (step: () => Promise<unknown>, pauseMs: number): Promise<void> => {
+      for (; !this.#paused; await sleep(pauseMs)) await step();
     };
     this.#running = Promise.all([
-      // While the service is down a backlog builds up, but more slowly.
-      repeat(
-        () => this.produce(this.next(RECORDS_AT_ONCE)),
-        () => (this.#service.url ? 30 : 300),
-      ),
-      repeat(
-        () => this.command(this.#random.chance(0.5) ? this.swap() : this.#delay()),
-        () => 10,
-      ),
+      repeat(() => this.#keepPace(), 20),
+      repeat(() => this.command(this.#random.chance(0.5) ? this.swap() : this.#delay()), 10),
     ]);
     // `pause` reports a failure.
     this.#running.catch(() => {});
@@ -110,6 +104,14 @@ export class Load {
       // The sender cannot know whether it was stored.
     }
     return command;
+  }
+
+  /** Records follow each command and each start, so that a slow machine does not get a longer history. */
+  async #keepPace(): Promise<void> {
+    const step = `${this.commands.size} ${this.#service.pid}`;
+    if (step === this.#lastStep) return;
+    this.#lastStep = step;
+    await this.produce(this.next(RECORDS_AT_ONCE));
   }
 
   #delay(): Event {

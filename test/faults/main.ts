@@ -30,7 +30,9 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.e
 const scratch = mkdtempSync(join(tmpdir(), 'omloop-faults-'));
 const setting = { seed: seed ?? randomInt(1, 1e6), scratch, build: copyBuild(scratch) };
 console.log(`Seed ${setting.seed}`);
-const [kafka, postgres] = await Promise.all([startKafka({ brokers: 2 }), startPostgres()]);
+const names: string[] = only ?? Object.keys(TRIALS);
+const brokers = names.includes('brokers') ? 2 : 1;
+const [kafka, postgres] = await Promise.all([startKafka({ brokers }), startPostgres()]);
 const victims = [1, 0, 1, 0].map((index) => kafka.nodes[index]);
 const run: Run = {
   ...setting,
@@ -62,7 +64,6 @@ async function attempt(name: string): Promise<void> {
 }
 
 // The kills leave the servers alone, so they can run side by side.
-const names: string[] = only ?? Object.keys(TRIALS);
 const together = names.filter((name) => name.startsWith('kills-'));
 await Promise.all(together.map(attempt));
 for (const name of names) if (!together.includes(name)) await attempt(name);
