@@ -1,6 +1,18 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** On a machine with memory to spare, V8 lets the heap grow to four times its live data between collections. */
+/** Node 20's default. Later versions take four times as much, which is 100 MB more in all. */
+const YOUNG_GENERATION = '--max-semi-space-size=16';
+
+/**
+ * Holds V8 back, which on a machine with memory to spare lets the heap grow to four times its live data.
+ * This may start the process afresh under the same id, so it must come before any other work.
+ */
 export function keepHeapSmall(): void {
+  const { execPath, execArgv, argv, env, platform } = process;
+  const { execve } = process as { execve?: (file: string, args: string[]) => never };
+  const chosen = /semi.space/.test(`${execArgv} ${env.NODE_OPTIONS}`);
+  // The young generation can be sized only at start.
+  if (execve && !chosen && platform !== 'win32')
+    execve(execPath, [execPath, YOUNG_GENERATION, ...execArgv, ...argv.slice(1)]);
   setFlagsFromString('--heap-growing-percent=40');
 }

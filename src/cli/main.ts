@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { type Command, CommanderError, program } from 'commander';
+import { keepHeapSmall } from '../heap.ts';
 import {
   ACCESS_OPTIONS,
   ENGINE_OPTIONS,
@@ -48,6 +49,9 @@ program
   .configureOutput({
     outputError: (text, write) => write(text.replace(/(unknown option '[^=]*)=.*'/s, "$1'")),
   })
+  .hook('preAction', (_, command) =>
+    ['serve', 'demo'].includes(command.name()) ? keepHeapSmall() : undefined,
+  )
   .exitOverride();
 
 command(

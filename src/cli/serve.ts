@@ -1,6 +1,5 @@
 import { type Logger, pino } from 'pino';
 import { type Config, loadConfig } from '../config.ts';
-import { keepHeapSmall } from '../heap.ts';
 import { type Service, startService } from '../service.ts';
 import type { Flags } from './terminal.ts';
 
@@ -20,7 +19,6 @@ export async function runService(
   config: Config,
   started: (service: Service, log: Logger) => void,
 ): Promise<void> {
-  keepHeapSmall();
   const log = pino({
     level: config.logLevel,
     timestamp: pino.stdTimeFunctions.isoTime,
