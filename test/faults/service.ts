@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from './until.ts';
 
 /** The settings of whoever runs the suite must not reach the service. */
@@ -58,7 +59,9 @@ export class Service {
   }
 
   async get(path: string) {
-    const response = await fetch((await this.listening()) + path);
+    const ask = async (): Promise<Response> => fetch((await this.listening()) + path);
+    // A service that is ending stops answering a moment before it exits, which says more.
+    const response = await ask().catch(() => sleep(2000).then(ask));
     return { status: response.status, body: await response.json() };
   }
 
