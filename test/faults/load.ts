@@ -28,6 +28,7 @@ export class Load {
   /** By the client id with which each was posted, and which the journal keeps. */
   readonly commands = new Map<string, Command>();
   readonly #live: Iterator<Event>;
+  readonly #unsentPlan: Event[] = [];
   readonly #random: Random;
   readonly #duties: string[];
   readonly #service: Service;
@@ -66,14 +67,21 @@ export class Load {
     await this.#running;
   }
 
-  /** The next events of the simulation. */
+  /**
+   * The next events of the simulation, for any partition. A day's plan is kept back to go out in order, since
+   * parts that come after its activation apply together or apart as the batches fall.
+   */
   next(count: number): Event[] {
-    const events: Event[] = Array.from({ length: count }, () => this.#live.next().value);
+    const events: Event[] = [];
+    while (events.length < count) {
+      const event: Event = this.#live.next().value;
+      (event.plan == null ? events : this.#unsentPlan).push(event);
+    }
     this.#departed = events.findLast((event) => event.type === 'trip.departed') ?? this.#departed;
     return events;
   }
 
-  async produce(events: Event[]): Promise<void> {
+  async #produce(events: Event[]): Promise<void> {
     for (const topic of ['trainEvents', 'materialEvents'] as const) {
       const own = events.filter((event) => routeOf(event)[0] === topic);
       const messages = own.map((event) => ({ key: routeOf(event)[1], value: JSON.stringify(event) }));
@@ -111,7 +119,8 @@ export class Load {
     const step = `${this.commands.size} ${this.#service.pid}`;
     if (step === this.#lastStep) return;
     this.#lastStep = step;
-    await this.produce(this.next(RECORDS_AT_ONCE));
+    const events = this.next(RECORDS_AT_ONCE);
+    await this.#produce([...this.#unsentPlan.splice(0), ...events]);
   }
 
   #delay(): Event {
