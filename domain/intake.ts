@@ -1,5 +1,5 @@
-import { numberField, textField } from '../grid/fields.ts';
 import type { Grid } from '../grid/grid.ts';
+import { followEvent, refuseFuture } from './clock.ts';
 import { type Event, type EventOf, isPlanEvent } from './events/schemas.ts';
 import { applyEvent } from './facts/apply.ts';
 import { datedKey } from './facts/calls.ts';
@@ -8,60 +8,29 @@ import type { Stamped } from './facts/types.ts';
 import { retract } from './facts/updates.ts';
 import type { Railway } from './railway.ts';
 import { Refusal } from './refusal.ts';
-import type { Settings } from './settings.ts';
-import { DAY, HOUR, MINUTE, type Seconds, toIso, toSeconds, writtenOffset } from './time.ts';
+import { type Arrival, conclude, type Outcome, type Round } from './round.ts';
+import { DAY, type Seconds, toSeconds } from './time.ts';
+import { declareWaiting, describeWait, type Waiting, WHOLE_PLANS } from './waiting.ts';
 
-/** Where an event came from, such as a file and line or a topic and offset. The engine only hands it back. */
-export type Origin = Readonly<Record<string, string | number>>;
-
-export interface Arrival {
-  readonly event: Event;
-  readonly origin?: Origin;
-}
-
-export interface Outcome {
-  readonly arrival: Arrival;
-  /** `superseded` is a repeat, or older than what was known. */
-  readonly status: 'applied' | 'superseded' | 'waiting' | 'rejected';
-  readonly reason?: string;
-}
-
-export interface Waiting extends Arrival {
-  readonly awaits: string;
-  /** On the wall clock. */
-  readonly expiresAt: Seconds;
-}
-
-/** The clock and the counts, which a round of intake moves on. */
-export interface Tally {
-  /** 0 until the clock has been set. */
-  now: Seconds;
-  /** The UTC offset of the event that last moved the clock. */
-  offset: Seconds;
-  applied: number;
-  rejected: number;
-  held: number;
-  sweptAt: Seconds;
-  clock?: Settings['clock'];
-}
-
-export interface Round {
-  readonly tally: Tally;
-  readonly wall: Seconds;
-  readonly outcomes: Outcome[];
-}
-
-const AHEAD_OF_WALL = 5 * MINUTE;
-const BEYOND_PLAN = 48 * HOUR;
 const ACTIVATION_WAIT = 30 * DAY;
 
-/** What an activation waits for, when it has overtaken some of its plan's events. */
-const WHOLE_PLANS = { name: 'wholePlans' };
+interface Seen extends Stamped {
+  /** The trip from which a retraction would take it back. */
+  readonly tripKey?: string;
+  /** It cannot be retracted. */
+  readonly final?: true;
+  /** Only its retraction has been seen. */
+  readonly awaited?: true;
+}
+
+function isRetractable(event: Event): event is Event & { trip: string; date: string } {
+  return 'trip' in event && !isPlanEvent(event) && event.type !== 'trip.retimed';
+}
 
 /** Lets events in: drops repeats, guards the clock, and holds those that came before their subject. */
 export class Intake {
   readonly waiting;
-  /** By event id, with the trip from which a retraction would take it back. */
+  /** By event id. */
   readonly seen;
   /** The plans that have been activated. */
   readonly plans;
@@ -71,23 +40,15 @@ export class Intake {
   constructor(grid: Grid, railway: Railway) {
     this.#grid = grid;
     this.#railway = railway;
-    this.seen = grid.map<Stamped & { readonly tripKey?: string; readonly final?: true }>('seen')();
+    this.seen = grid.map<Seen>('seen')();
     this.plans = grid.map<Stamped>('plans')();
-    this.waiting = grid.map<Waiting>('waiting')({
-      fields: {
-        type: textField((waiting) => waiting.event.type),
-        date: textField(({ event }) => ('date' in event ? event.date : undefined)),
-        awaits: textField((waiting) => waiting.awaits),
-        expiresAt: numberField((waiting) => waiting.expiresAt),
-      },
-      hash: ['awaits', 'date'],
-      sorted: ['expiresAt'],
-    });
+    this.waiting = declareWaiting(grid);
   }
 
   take(arrival: Arrival, round: Round): void {
-    const { id } = arrival.event;
-    if (id != null && this.seen.get(id)) conclude(round, arrival, 'superseded', `id ${id} was seen before`);
+    const { event } = arrival;
+    if (this.#isRepeat(event)) conclude(round, arrival, 'superseded', `id ${event.id} was seen before`);
+    else if (event.type === 'plan.activated') this.#attemptWhole(arrival, event.plan, round);
     else this.#attempt(arrival, round);
   }
 
@@ -100,6 +61,45 @@ export class Intake {
         waiting,
         'rejected',
         `${describeWait(waiting.awaits)}, and the time to wait for it is over`,
+      );
+    }
+  }
+
+  #isRepeat(event: Event): boolean {
+    if (event.id == null) return false;
+    const seen = this.seen.get(event.id);
+    return (
+      (seen && (!seen.awaited || isRetractable(event))) || this.waiting.hash('id').keys(event.id).size > 0
+    );
+  }
+
+  /** A plan with a faulty event changes nothing. That event is rejected, and the others go on waiting. */
+  #attemptWhole(activation: Arrival, plan: string, round: Round): void {
+    const trial: Round = { ...round, tally: { ...round.tally }, outcomes: [] };
+    let faults: Outcome[] = [];
+    try {
+      this.#grid.transact(() => {
+        this.#attempt(activation, trial);
+        faults = trial.outcomes.filter(
+          ({ status, arrival }) =>
+            status === 'rejected' && arrival !== activation && arrival.event.plan === plan,
+        );
+        if (faults.length > 0) throw new Refusal();
+      });
+      Object.assign(round.tally, trial.tally);
+      for (const outcome of trial.outcomes) round.outcomes.push(outcome);
+    } catch (error) {
+      if (faults.length === 0) throw error;
+      const reasons = new Map(faults.map(({ arrival, reason }) => [arrival.event, reason]));
+      for (const key of [...this.#held(subjectOf(this.plans, plan))].sort()) {
+        const reason = reasons.get((this.waiting.get(key) as Waiting).event);
+        if (reason) conclude(round, this.#release(key), 'rejected', reason);
+      }
+      conclude(
+        round,
+        activation,
+        'rejected',
+        `plan ${plan} is not activated, because of ${faults[0].reason}`,
       );
     }
   }
@@ -123,9 +123,7 @@ export class Intake {
   #apply(event: Event, { tally, wall }: Round): Applied {
     const { facts, settings } = this.#railway;
     const at = toSeconds(event.at);
-    if (settings.clock === 'wall' && at > wall + AHEAD_OF_WALL) {
-      throw new Refusal(`at is over 5 minutes ahead of the wall clock, ${toIso(Math.floor(wall))}`);
-    }
+    if (settings.clock === 'wall') refuseFuture(at, wall);
     if (event.plan != null && event.type !== 'plan.activated' && !this.plans.get(event.plan)) {
       throw new Unknown(subjectOf(this.plans, event.plan));
     }
@@ -136,25 +134,8 @@ export class Intake {
     else applied = applyEvent(facts, event, at);
     this.#remember(event, Math.max(tally.now, Math.min(at, wall)));
 
-    if (settings.clock !== 'wall') this.#follow(event, at, tally);
+    if (settings.clock !== 'wall') followEvent(this.#railway, event, at, tally);
     return applied;
-  }
-
-  /** Moves the event clock on, but never far beyond the plan, where it would end every conflict. */
-  #follow(event: Event, at: Seconds, tally: Tally): void {
-    const { facts, settings } = this.#railway;
-    const firstTrip = event.type === 'trip.set' && facts.trips.size === 1;
-    if (at <= tally.now && !firstTrip) return;
-    const lastArrival = (facts.trips.sorted('arrival').highest() as Seconds | undefined) ?? Infinity;
-    if (at > lastArrival + BEYOND_PLAN) {
-      if (isPlanEvent(event)) return;
-      throw new Refusal(`at is over 48 hours after the known plan's last arrival, ${toIso(lastArrival)}`);
-    }
-    // Before the first trip there was no plan to hold a stamp against, so a wrong one may have set the clock.
-    if (settings.clock !== 'events' || (at <= tally.now && tally.now <= lastArrival + BEYOND_PLAN)) return;
-    tally.now = at;
-    tally.offset = writtenOffset(event.at);
-    tally.sweptAt = Math.min(tally.sweptAt, at);
   }
 
   #activate({ plan, events }: EventOf<'plan.activated'>, at: Seconds): void {
@@ -175,16 +156,21 @@ export class Intake {
 
   #remember(event: Event, at: Seconds): void {
     if (event.id == null) return;
-    const live = 'trip' in event && !isPlanEvent(event) && event.type !== 'trip.retimed';
-    this.seen.set(event.id, live ? { at, tripKey: datedKey(event.date, event.trip) } : { at, final: true });
+    this.seen.set(
+      event.id,
+      isRetractable(event) ? { at, tripKey: datedKey(event.date, event.trip) } : { at, final: true },
+    );
   }
 
-  /** An event that is retracted before it arrives is dropped then, as a repeat. */
+  /** A report that is retracted before it arrives is dropped then, as a repeat. */
   #retract(id: string, now: Seconds): Applied {
     const known = this.seen.get(id);
-    if (known?.final) throw new Refusal(`event ${id} is not a report, an actual or a cancellation`);
-    this.seen.set(id, { at: known?.at ?? now });
+    const held = this.waiting.find('id', id);
+    if (known?.final || held.some(({ event }) => !isRetractable(event)))
+      throw new Refusal(`event ${id} is not a report, an actual or a cancellation`);
+    if (!known) this.seen.set(id, { at: now, awaited: true });
     if (known?.tripKey === undefined) return known === undefined;
+    this.seen.set(id, { at: known.at });
     retract(this.#railway.facts, known.tripKey, id);
     return true;
   }
@@ -224,17 +210,4 @@ export class Intake {
     if (event.type === 'duty.set') return subjectOf(duties, datedKey(event.date, event.duty));
     return event.type === 'plan.activated' ? subjectOf(this.plans, event.plan) : undefined;
   }
-}
-
-export function conclude(round: Round, arrival: Arrival, status: Outcome['status'], reason?: string): void {
-  if (status === 'rejected') round.tally.rejected++;
-  else round.tally.applied++;
-  round.outcomes.push({ arrival, status, reason });
-}
-
-export function describeWait(subject: string): string {
-  const [map, ...key] = subject.split('/');
-  if (map === WHOLE_PLANS.name) return `not all events of plan ${key.join('/')} have come`;
-  if (map === 'plans') return `plan ${key.join('/')} has not been activated`;
-  return `${map === 'trips' ? 'trip' : 'duty'} ${key.slice(1).join('/')} of ${key[0]} is not known`;
 }

@@ -21,9 +21,9 @@ export async function writeBackupFile(path: string, pages: AsyncIterable<Page>):
   const partial = `${path}.${randomUUID().slice(0, 8)}.partial`;
   try {
     const there = await beginningOf(path).catch((error) =>
-      error.code === 'ENOENT' ? '' : Promise.reject(error),
+      error.code === 'ENOENT' ? undefined : Promise.reject(error),
     );
-    if (there !== '' && formatIn(there) === undefined)
+    if (there !== undefined && formatIn(there) === undefined)
       throw new Error('it exists, and is not an Omloop backup');
     await pipeline(
       async function* () {

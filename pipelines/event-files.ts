@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import type { Arrival, Origin } from '../domain/intake.ts';
 import { Refusal } from '../domain/refusal.ts';
+import type { Arrival, Origin } from '../domain/round.ts';
 import { readJson } from './decode.ts';
 import { looksLikeFeed, MAX_FEED_BYTES } from './gtfs-realtime/capture.ts';
 

@@ -16,7 +16,10 @@ export const id = z.union(
 
 export const text = z.string().max(4000, 'must have at most 4,000 characters');
 
-export const date = z.iso.date('must be a date such as 2027-01-04');
+/** Every store can hold these years. */
+const YEARS = [/^(19|2\d)\d\d/, 'must be in the years 1900 to 2999'] as const;
+
+export const date = z.iso.date({ error: 'must be a date such as 2027-01-04', abort: true }).regex(...YEARS);
 
 const TIME_FORMAT = 'must be an ISO 8601 time with an offset, such as 2027-01-04T08:00:00+01:00';
 
@@ -31,7 +34,7 @@ function respell(written: string): string {
   }
 }
 
-const usualTime = z.iso.datetime({ offset: true, error: TIME_FORMAT });
+const usualTime = z.iso.datetime({ offset: true, error: TIME_FORMAT, abort: true }).regex(...YEARS);
 
 export const time = z.union([usualTime, z.string().max(64).transform(respell).pipe(usualTime)], TIME_FORMAT);
 

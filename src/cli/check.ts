@@ -1,8 +1,9 @@
 import { Engine, type Result } from '../../domain/engine.ts';
 import { time } from '../../domain/events/values.ts';
-import { describeWait, type Origin } from '../../domain/intake.ts';
 import { Refusal } from '../../domain/refusal.ts';
+import type { Origin } from '../../domain/round.ts';
 import { type Seconds, toSeconds, writtenOffset } from '../../domain/time.ts';
+import { describeWait } from '../../domain/waiting.ts';
 import { readEventFile } from '../../pipelines/event-files.ts';
 import { type GtfsDay, openGtfs } from '../../pipelines/gtfs/plan.ts';
 import { type Config, engineSettings, loadConfig } from '../config.ts';

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { SingleBar } from 'cli-progress';
 import Table from 'cli-table3';
-import type { Origin } from '../../domain/intake.ts';
+import type { Origin } from '../../domain/round.ts';
 
 export type Flags = Readonly<Record<string, string | undefined>>;
 

@@ -62,7 +62,7 @@ export class PlanDays implements Feed {
     const error = outside
       ? `the plan runs from ${firstDate} to ${lastDate}, and it is ${today}`
       : (this.#error ??
-        (fault && `${faults.length} of its rows or trips could not be read, such as ${fault}`));
+        (fault && `${fault}${faults.length > 1 ? ` (and ${faults.length - 1} more faults)` : ''}`));
     return [{ name: PLAN_SOURCE, error }];
   }
 
@@ -117,7 +117,11 @@ export class PlanDays implements Feed {
       if (date < oldest) for (const map of [this.keys, this.#faults]) map.delete(date);
     }
     const near = awaited.filter((date) => date >= oldest && date <= this.#dateAt(now + AHEAD));
-    return [...near, ...this.#daysAround(now)];
+    // Days that were loaded ahead before a restart may have changed in the meantime.
+    const ahead = ([...facts.trips.hash('date').items()] as string[]).filter(
+      (date) => date > this.#dateAt(now),
+    );
+    return [...near, ...this.#daysAround(now), ...ahead];
   }
 
   #load(dates: readonly string[]): Promise<void> {
@@ -143,18 +147,22 @@ export class PlanDays implements Feed {
     if (this.#stopped) return;
     const day = await this.#plan.day(date);
     const { events, faults, keys } = day;
+    const trips = events.filter(({ type }) => type === 'trip.set').length;
+    const { facts } = this.#loop.engine.railway;
+    // An export that went wrong is far likelier than a day on which nothing runs after all.
+    const emptied = trips === 0 && facts.trips.find('date', date).some(({ at }) => at === 0);
+    if (emptied) faults.push(`it has no trips on ${date}, so the earlier ones stay`);
     for (const fault of faults.slice(0, 20)) this.#log.warn({ date, fault }, 'part of the plan was left out');
-    for (const part of planParts(this.#loop.engine.railway.facts, date, day)) {
+    for (const part of emptied ? [] : planParts(facts, date, day)) {
       await this.#loop.submit({
         origin: { source: PLAN_SOURCE },
         events: part,
         receivedMilliseconds: performance.now(),
       });
     }
-    this.keys.set(date, keys);
+    this.keys.set(date, (emptied && this.keys.get(date)) || keys);
     this.#faults.set(date, faults);
     this.#error = undefined;
-    const trips = events.filter(({ type }) => type === 'trip.set').length;
     this.#log.info({ date, trips, faults: faults.length }, 'loaded a day of the plan');
   }
 }

@@ -1,7 +1,7 @@
 import type { CommandOutcome, Effect } from '../../domain/api.ts';
 import type { Conflict } from '../../domain/conflict.ts';
 import type { Result } from '../../domain/engine.ts';
-import type { Outcome } from '../../domain/intake.ts';
+import type { Outcome } from '../../domain/round.ts';
 import type { Grid } from '../../grid/grid.ts';
 import type { GridMap } from '../../grid/map.ts';
 import { type CommandOrigin, isCommand } from './input.ts';

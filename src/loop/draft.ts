@@ -2,7 +2,7 @@ import type { CommandOutcome, DeadLetter } from '../../domain/api.ts';
 import type { Change } from '../../domain/conflict.ts';
 import type { Engine, Result } from '../../domain/engine.ts';
 import { isPlanEvent } from '../../domain/events/schemas.ts';
-import type { Arrival, Origin, Outcome } from '../../domain/intake.ts';
+import type { Arrival, Origin, Outcome } from '../../domain/round.ts';
 import { type Seconds, toIso } from '../../domain/time.ts';
 import type { Cursors, Head, InputOffset, OutboxRecord } from '../../mapstore/store.ts';
 import type { Commands } from './commands.ts';

@@ -1,5 +1,5 @@
 import type { Event } from '../../domain/events/schemas.ts';
-import type { Origin } from '../../domain/intake.ts';
+import type { Origin } from '../../domain/round.ts';
 import type { InputOffset } from '../../mapstore/store.ts';
 
 /** Events that apply together: a Kafka record, a command, a snapshot of a feed or a part of a plan. */

@@ -15,6 +15,9 @@ import { Queue, Unavailable } from './queue.ts';
 const MAX_INPUTS = 5000;
 const MAX_MILLISECONDS = 60;
 
+/** An idle loop commits this often all the same, to find out whether the store is still there, and still ours. */
+const HEARTBEAT_MILLISECONDS = 3000;
+
 const MAX_QUEUED_EVENTS = 500_000;
 const LONGEST_RETRY_MILLISECONDS = 2000;
 
@@ -52,6 +55,7 @@ export class Loop extends EventEmitter<LoopEvents> {
   readonly #published: Record<Channel, number>;
   #head: Head;
   #limit = MAX_INPUTS;
+  #committedAt = 0;
   #built = false;
   #stopped = false;
   #running: Promise<void> | undefined;
@@ -148,7 +152,8 @@ export class Loop extends EventEmitter<LoopEvents> {
   }
 
   #hasWork(): boolean {
-    return this.queue.length > 0 || this.failure !== undefined || this.#isDue();
+    const idle = performance.now() - this.#committedAt > HEARTBEAT_MILLISECONDS && !this.#stopped;
+    return idle || this.queue.length > 0 || this.failure !== undefined || this.#isDue();
   }
 
   #isDue(): boolean {
@@ -187,6 +192,7 @@ export class Loop extends EventEmitter<LoopEvents> {
 
     this.engine.grid.commit(proposal);
     this.#head = batch.head;
+    this.#committedAt = performance.now();
     this.#built = true;
     this.#limit = Math.min(2 * this.#limit, MAX_INPUTS);
     this.failure = undefined;

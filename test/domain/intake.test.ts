@@ -121,3 +121,27 @@ test('an activation that counts its events waits for those that it has overtaken
 
   expect(day.engine.report()).toMatchObject({ conflicts: [], input: { applied: 3, waiting: 0 } });
 });
+
+test('a plan with a faulty event changes nothing, until that is mended', () => {
+  const plan = 'winter';
+  const day = outAndBack().send('duty.removed', { duty: 'A1', plan });
+  day.duty('B1', [{ trip: '3020', from: 'ZZ' }, '3023'], { plan }).send('plan.activated', { plan });
+  expect(day.engine.report()).toMatchObject({ conflicts: [], input: { rejected: 2, waiting: 1 } });
+
+  day.duty('B1', ['3020', '3023'], { plan }).send('plan.activated', { plan });
+
+  expect([...day.engine.railway.facts.duties.keys()]).toEqual(['2027-01-04/B1']);
+});
+
+test('an event of a plan counts once when repeated, and no retraction takes it away', () => {
+  const [trip, duty] = ['trip', 'duty'].map((id) => ({ plan: 'winter', id }));
+  const day = railway().trip('1', 'UT 08:00, ASD 08:27', trip).trip('1', 'UT 08:00, ASD 08:27', trip);
+  day.send('event.retracted', { event: 'trip' }).send('event.retracted', { event: 'duty' });
+  day.send('plan.activated', { plan: 'winter', events: 2 });
+  expect(day.engine.railway.facts.trips.size).toBe(0);
+
+  day.duty('A1', ['1'], duty);
+
+  expect(day.engine.railway.facts.duties.size).toBe(1);
+  expect(day.engine.report()).toMatchObject({ conflicts: [], input: { rejected: 1, waiting: 0 } });
+});

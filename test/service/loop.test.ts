@@ -191,3 +191,13 @@ test('time closes nothing while input lags', async () => {
   loop.wake();
   await eventually(() => expect(shortfalls()).toEqual([]));
 });
+
+test('an idle loop finds out by itself that it has been fenced', async () => {
+  const { loop, store } = await started();
+  await store.takeOver();
+
+  await eventually(() => {
+    loop.wake();
+    expect(loop.failure).toContain('another');
+  });
+});

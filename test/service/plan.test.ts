@@ -155,3 +155,22 @@ test('a plan that is replaced while running takes effect as a whole, and a broke
   expect((await heard()).map((line) => line.split(' ')[0]).sort()).toEqual(['closed', 'opened', 'snapshot']);
   expect((await get('/health/ready')).ready).toBe(true);
 });
+
+test('a new plan that has lost all the trips of a day leaves that day as it was', async () => {
+  const first = await running({ plan: planOf(), date: MONDAY });
+  await first.ready();
+  await first.command(delay(10));
+  await first.stop();
+  const files = feedFiles(TRIPS);
+  const headers = ['trips.txt', 'stop_times.txt'].map((name) => [name, files[name].split('\n')[0]]);
+
+  const { get, conflicts } = await running({
+    plan: writeFolder({ ...files, ...Object.fromEntries(headers) }),
+    data: first.data,
+  });
+
+  await eventually(async () =>
+    expect((await get('/health/ready')).feeds[0].error).toContain('has no trips on'),
+  );
+  expect(await conflicts()).toMatchObject([{ shortfall: 180 }]);
+});
