@@ -14,5 +14,5 @@ export function keepHeapSmall(): void {
   // The young generation can be sized only at start.
   if (execve && !chosen && platform !== 'win32')
     execve(execPath, [execPath, YOUNG_GENERATION, ...execArgv, ...argv.slice(1)]);
-  setFlagsFromString('--heap-growing-percent=40');
+  setFlagsFromString('--heap-growing-percent=15');
 }
