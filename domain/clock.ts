@@ -1,4 +1,5 @@
 import { type Event, isPlanEvent } from './events/schemas.ts';
+import { endOfPlan } from './facts/maps.ts';
 import type { Railway } from './railway.ts';
 import { Refusal } from './refusal.ts';
 import type { Tally } from './round.ts';
@@ -16,7 +17,7 @@ export function refuseFuture(at: Seconds, wall: Seconds): void {
 export function followEvent({ facts, settings }: Railway, event: Event, at: Seconds, tally: Tally): void {
   const firstTrip = event.type === 'trip.set' && facts.trips.size === 1;
   if (at <= tally.now && !firstTrip) return;
-  const lastArrival = (facts.trips.sorted('arrival').highest() as Seconds | undefined) ?? Infinity;
+  const lastArrival = endOfPlan(facts);
   if (at > lastArrival + BEYOND_PLAN) {
     if (isPlanEvent(event)) return;
     throw new Refusal(`at is over 48 hours after the known plan's last arrival, ${toIso(lastArrival)}`);

@@ -10,6 +10,7 @@ import type { Event } from './events/schemas.ts';
 import { dropFactsBefore, dropWhere } from './expiry.ts';
 import { platformChange } from './facts/alterations.ts';
 import { datedKey } from './facts/calls.ts';
+import { endOfPlan } from './facts/maps.ts';
 import { Intake } from './intake.ts';
 import { declareRailway, type Railway } from './railway.ts';
 import { type Arrival, conclude, type Outcome, type Round, type Tally } from './round.ts';
@@ -82,8 +83,7 @@ export class Engine {
 
   /** Whether its facts are from a replay of days that the wall clock would drop at once. */
   isReplayOfThePast(wall: Seconds): boolean {
-    const lastArrival =
-      (this.railway.facts.trips.sorted('arrival').highest() as Seconds | undefined) ?? Infinity;
+    const lastArrival = endOfPlan(this.railway.facts);
     return this.#tally.clock === 'events' && lastArrival < wall - this.railway.settings.retentionSeconds;
   }
 

@@ -1,6 +1,7 @@
 import type { Unchecked } from './conflict.ts';
 import type { ConflictMaps } from './conflict-maps.ts';
 import { compareText } from './derived/rotations.ts';
+import { endOfPlan } from './facts/maps.ts';
 import type { Railway } from './railway.ts';
 import { kindsOf, type Rules } from './rules/index.ts';
 import { whereabouts } from './rules/maintenance-missed.ts';
@@ -10,7 +11,7 @@ import type { Seconds } from './time.ts';
 export function uncheckedOf(railway: Railway, maps: ConflictMaps, rules: Rules, now: Seconds): Unchecked[] {
   const { trips } = railway.facts;
   if (trips.size === 0) return kindsOf(rules).map((kind) => ({ kind, reason: 'No trips are known.' }));
-  const lastArrival = trips.sorted('arrival').highest() as Seconds;
+  const lastArrival = endOfPlan(railway.facts);
   const outOfPlan =
     lastArrival < now ? kindsOf(rules).map((kind) => ({ kind, reason: 'The known plan has ended.' })) : [];
 

@@ -1,5 +1,6 @@
 import { booleanField, numberField, textField } from '../../grid/fields.ts';
 import type { Grid } from '../../grid/grid.ts';
+import type { Seconds } from '../time.ts';
 import { timeField } from '../time-field.ts';
 import { plannedTimes } from './calls.ts';
 import { progressCodec } from './progress-codec.ts';
@@ -21,6 +22,11 @@ import type {
 
 /** All that events have told us. Everything else is derived from these maps and the clock. */
 export type Facts = ReturnType<typeof declareFacts>;
+
+/** When the known plan ends. With no trips it has no end. */
+export function endOfPlan({ trips }: Facts): Seconds {
+  return (trips.sorted('arrival').highest() as Seconds | undefined) ?? Infinity;
+}
 
 export function declareFacts(grid: Grid) {
   return {
