@@ -2,11 +2,9 @@ import { useMemo } from 'react';
 import { useLive } from './state/live.ts';
 import { usePreferences } from './state/view.ts';
 
-/** Declares a component's words, and gives the hook that picks the desk's language. Dutch must have them all. */
-export function wording<Words>(words: { en: Words; nl: NoInfer<Words> }): () => Words {
-  return function useWords() {
-    return words[usePreferences((preferences) => preferences.language)];
-  };
+/** A component's words in the desk's language. Dutch must have all that English has. */
+export function useWords<Words>(words: { readonly en: Words; readonly nl: NoInfer<Words> }): Words {
+  return words[usePreferences((preferences) => preferences.language)];
 }
 
 export interface Clock {
