@@ -2,13 +2,16 @@ import { hash } from 'node:crypto';
 import type { Conflict, ConflictChange } from './conflict.ts';
 import type { ConflictMaps, OpenConflict } from './conflict-maps.ts';
 import type { Dirt } from './derived/dirt.ts';
+import type { Run } from './derived/types.ts';
 import { sameData } from './facts/subjects.ts';
+import type { Language } from './language.ts';
 import { awaitsActual } from './overdue.ts';
 import type { Railway } from './railway.ts';
 import type { Rules } from './rules/index.ts';
+import { type Lacks, lacksReader } from './rules/lacks.ts';
 import type { Finding } from './rules/rule.ts';
 import { Words } from './rules/words.ts';
-import { type Seconds, zoneOffsets } from './time.ts';
+import { type Seconds, writtenOffset, zoneOffsets } from './time.ts';
 
 /** An appointment's subject is its id after this. A trip's is its key, which starts with a date. */
 const APPOINTMENT = 'maintenance/';
@@ -31,6 +34,7 @@ export class Detector {
   readonly #railway: Railway;
   readonly #maps: ConflictMaps;
   readonly #rules: Rules;
+  readonly #lacksOf: (run: Run) => Lacks;
   readonly #zone: ((time: Seconds) => Seconds) | undefined;
 
   constructor(railway: Railway, maps: ConflictMaps, rules: Rules) {
@@ -38,12 +42,35 @@ export class Detector {
     this.#railway = railway;
     this.#maps = maps;
     this.#rules = rules;
+    this.#lacksOf = lacksReader(rules.trips, railway);
     this.#zone = timeZone === undefined ? undefined : zoneOffsets(timeZone);
   }
 
   /** Words for times in the network's zone or, without one, in the given offset. */
-  words(offset: Seconds): Words {
-    return new Words(this.#railway.facts, this.#zone ?? (() => offset));
+  words(offset: Seconds, language: Language = 'en'): Words {
+    return new Words(this.#railway.facts, this.#zone ?? (() => offset), language);
+  }
+
+  /** Runs an open conflict's rule again. Undefined if the rule is gone, or now throws. */
+  findingOf({ subject, conflict }: OpenConflict): Finding | undefined {
+    const railway = this.#railway;
+    const { kind, id, dueAt } = conflict;
+    const run = railway.runs.get(subject);
+    const forecast = railway.forecasts.get(subject);
+    const appointment = railway.facts.maintenance.get(subject.slice(APPOINTMENT.length));
+    const ruleOf = <Rule extends { kind: string }>(rules: readonly Rule[]) =>
+      rules.find((rule) => rule.kind === kind);
+    const examined: Examined = { findings: [], failures: [] };
+    examine(examined, kind, false, () => {
+      if (run && forecast) return ruleOf(this.#rules.trips)?.check(run, forecast, railway) ?? [];
+      return (appointment && ruleOf(this.#rules.appointments)?.check(appointment, railway)) ?? [];
+    });
+    // Findings about several hops can share a key, and their messages tell them apart.
+    const same = examined.findings
+      .map(({ finding }) => finding)
+      .filter((finding) => idOf(kind, finding) === id);
+    const words = this.words(writtenOffset(dueAt));
+    return same.find((finding) => finding.explain.en(words) === conflict.message) ?? same.at(-1);
   }
 
   detect(dirt: Dirt, now: Seconds, strict: boolean): ConflictChange[] {
@@ -88,12 +115,12 @@ export class Detector {
     if (run && forecast) {
       for (const rule of this.#rules.trips) {
         if (!(runChanged || rule.timed || verdict?.kinds.includes(rule.kind))) continue;
-        examine(examined, rule.kind, pass, () => rule.check(run, forecast, railway));
+        examine(examined, rule.kind, pass.strict, () => rule.check(run, forecast, railway));
       }
     }
     if (runChanged) {
-      const lacks = run && this.#rules.trips.map((rule) => [rule.kind, rule.lacks?.(run, railway)]);
-      this.#maps.lacks.set(key, lacks && JSON.stringify(lacks.filter(([, lack]) => lack)));
+      const lacks = run && this.#lacksOf(run);
+      if (lacks !== this.#maps.lacks.get(key)) this.#maps.lacks.set(key, lacks);
     }
     if (!runChanged && !verdict && examined.findings.length + examined.failures.length === 0) return;
     this.#judge(key, examined, pass, run?.trip.offset ?? 0, run?.trip.date);
@@ -103,7 +130,8 @@ export class Detector {
     const appointment = this.#railway.facts.maintenance.get(id);
     const examined: Examined = { findings: [], failures: [] };
     for (const rule of this.#rules.appointments) {
-      if (appointment) examine(examined, rule.kind, pass, () => rule.check(appointment, this.#railway));
+      if (appointment)
+        examine(examined, rule.kind, pass.strict, () => rule.check(appointment, this.#railway));
     }
     this.#judge(APPOINTMENT + id, examined, pass, appointment?.offset ?? 0, undefined, appointment?.unit);
   }
@@ -123,7 +151,7 @@ export class Detector {
     const watches = new Set<string>();
     let reviewAt: Seconds | undefined;
     for (const { kind, finding } of findings) {
-      const id = hash('sha256', `${kind}\n${finding.key}`, 'hex').slice(0, 20);
+      const id = idOf(kind, finding);
       if (holding.has(id)) continue;
       found.add(id);
       const past = finding.endsAt <= pass.now;
@@ -161,14 +189,17 @@ export class Detector {
   }
 }
 
-function examine(examined: Examined, kind: string, pass: Pass, check: () => readonly Finding[]): void {
+function examine(examined: Examined, kind: string, strict: boolean, check: () => readonly Finding[]): void {
   try {
     for (const finding of check()) examined.findings.push({ kind, finding });
   } catch (error) {
-    if (pass.strict)
-      throw new Error(`the rule ${kind} failed: ${(error as Error).message}`, { cause: error });
+    if (strict) throw new Error(`the rule ${kind} failed: ${(error as Error).message}`, { cause: error });
     examined.failures.push(`${kind}\n${(error as Error).message}`);
   }
+}
+
+function idOf(kind: string, { key }: Finding): string {
+  return hash('sha256', `${kind}\n${key}`, 'hex').slice(0, 20);
 }
 
 const sortedSet = (items: readonly string[]): string[] => [...new Set(items)].sort();
@@ -196,7 +227,7 @@ function conflictOf(
     units: unit === undefined ? sortedSet(pieces.flatMap((piece) => piece.unit ?? [])) : [unit],
     ...(shortfall !== undefined && { shortfall }),
     ...(overdue && { overdue }),
-    message: finding.explain(words),
+    message: finding.explain.en(words),
     cause: cause.id === undefined ? { kind: cause.kind } : { kind: cause.kind, id: cause.id },
   };
 }

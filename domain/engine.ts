@@ -1,7 +1,7 @@
 import { Grid } from '../grid/grid.ts';
 import type { GridMap } from '../grid/map.ts';
 import type { Conflict, ConflictChange, Report } from './conflict.ts';
-import { type ConflictMaps, declareConflicts } from './conflict-maps.ts';
+import { type ConflictMaps, declareConflicts, type OpenConflict } from './conflict-maps.ts';
 import { derive } from './derived/derive.ts';
 import { Dirt, touch } from './derived/dirt.ts';
 import { compareText } from './derived/rotations.ts';
@@ -12,13 +12,16 @@ import { platformChange } from './facts/alterations.ts';
 import { datedKey } from './facts/calls.ts';
 import { endOfPlan } from './facts/maps.ts';
 import { Intake } from './intake.ts';
+import type { Language } from './language.ts';
 import { declareRailway, type Railway } from './railway.ts';
 import { type Arrival, conclude, type Outcome, type Round, type Tally } from './round.ts';
 import { RULES, type Rules } from './rules/index.ts';
+import type { Finding } from './rules/rule.ts';
+import type { Words } from './rules/words.ts';
 import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
 import { DAY, HOUR, type Seconds, toSeconds } from './time.ts';
 import type { Timetable } from './timetable.ts';
-import { uncheckedOf } from './unchecked.ts';
+import { type Omission, uncheckedOf } from './unchecked.ts';
 
 export interface Result {
   /** One for each arrival, and one for each waiting event that it released. */
@@ -182,9 +185,22 @@ export class Engine {
     return {
       now: now === 0 ? null : this.iso(now),
       conflicts: inOrder(conflicts.map(({ conflict }) => conflict)),
-      unchecked: uncheckedOf(this.railway, this.conflicts, this.#rules, now),
+      unchecked: this.unchecked(now).map(({ kind, reason }) => ({ kind, reason: reason.en })),
       input: { applied, rejected, waiting: this.intake.waiting.size },
     };
+  }
+
+  unchecked(now = this.now): Omission[] {
+    return uncheckedOf(this.railway, this.conflicts, this.#rules, now);
+  }
+
+  words(offset: Seconds = this.#tally.offset, language: Language = 'en'): Words {
+    return this.#detector.words(offset, language);
+  }
+
+  /** What an open conflict's rule finds when it is run again. */
+  findingOf(open: OpenConflict): Finding | undefined {
+    return this.#detector.findingOf(open);
   }
 
   /** A time in the network's zone or, without one, in the given offset. */

@@ -1,4 +1,5 @@
 import { destinationOf, originOf } from '../derived/rotations.ts';
+import { lessDeparture, plannedArrival } from './lines.ts';
 import { eachLink, lacksCirculation } from './links.ts';
 import type { TripRule } from './rule.ts';
 
@@ -11,10 +12,22 @@ export const doubleBooking: TripRule = {
     return {
       severity: 'critical',
       cause,
-      explain: (say) =>
-        `${say.who(a)} is planned on ${say.train(a.trip)} until ${say.time(a.arrival)} at ` +
-        `${say.station(destinationOf(a))}, but also on ${say.train(b.trip)} from ${say.time(b.departure)} at ` +
-        `${say.station(originOf(b))}: ${say.duration(a.arrival - b.departure)} too early.`,
+      explain: {
+        en: (say) =>
+          `${say.who(a)} is planned on ${say.train(a.trip)} until ${say.time(a.arrival)} at ` +
+          `${say.station(destinationOf(a))}, but also on ${say.train(b.trip)} from ${say.time(b.departure)} at ` +
+          `${say.station(originOf(b))}: ${say.duration(a.arrival - b.departure)} too early.`,
+
+        nl: (say) =>
+          `${say.who(a)} staat tot ${say.time(a.arrival)} in ${say.station(destinationOf(a))} gepland op trein ` +
+          `${say.train(a.trip)}, maar ook vanaf ${say.time(b.departure)} uit ${say.station(originOf(b))} op trein ` +
+          `${say.train(b.trip)}: ${say.duration(a.arrival - b.departure)} overlap.`,
+      },
+      arithmetic: (say) => [
+        plannedArrival(say, a),
+        lessDeparture(say, b),
+        [{ en: 'Booked twice for', nl: 'Dubbel gepland' }, say.duration(a.arrival - b.departure)],
+      ],
     };
   }),
 };

@@ -3,7 +3,7 @@ import type { Forecast, Formation, Piece, Run } from '../derived/types.ts';
 import { arrivalAt, departureFrom } from '../facts/calls.ts';
 import type { Finding } from './rule.ts';
 
-type HopFinding = Pick<Finding, 'severity' | 'shortfall' | 'explain'>;
+type HopFinding = Pick<Finding, 'severity' | 'shortfall' | 'explain' | 'arithmetic'>;
 
 /** What all findings about a hop share. They end when it has been run. */
 export function onHop(run: Run, forecast: Forecast, hop: number): Omit<Finding, keyof HopFinding> {

@@ -2,6 +2,7 @@ import type { Severity } from '../conflict.ts';
 import { forecastArrival, waitCause, waitSeconds } from '../derived/forecast.ts';
 import { destinationOf } from '../derived/rotations.ts';
 import { MINUTE, type Seconds } from '../time.ts';
+import { lessDeparture, plannedArrival, plusDelay } from './lines.ts';
 import { eachLink, lacksCirculation } from './links.ts';
 import type { TripRule } from './rule.ts';
 
@@ -15,14 +16,29 @@ export const lateTurnaround: TripRule = {
     const inbound = forecasts.get(a.tripKey);
     const wait = waitSeconds(link, inbound);
     if (link.through || wait < settings.toleranceSeconds) return;
+    const arrival = forecastArrival(a, inbound);
     return {
       severity: severityOf(wait),
       shortfall: Math.round(wait),
       cause: waitCause(link, inbound),
-      explain: (say) =>
-        `${say.who(a)} reaches ${say.station(destinationOf(a))} on ${say.train(a.trip)} at ` +
-        `${say.forecast(forecastArrival(a, inbound), a.arrival)}, needs ${say.duration(link.turnSeconds)} to ` +
-        `turn, and ${say.train(b.trip)} leaves at ${say.time(b.departure)}: ${say.duration(wait)} short.`,
+      explain: {
+        en: (say) =>
+          `${say.who(a)} reaches ${say.station(destinationOf(a))} on ${say.train(a.trip)} at ` +
+          `${say.forecast(arrival, a.arrival)}, needs ${say.duration(link.turnSeconds)} to ` +
+          `turn, and ${say.train(b.trip)} leaves at ${say.time(b.departure)}: ${say.duration(wait)} short.`,
+
+        nl: (say) =>
+          `${say.who(a)} komt met trein ${say.train(a.trip)} om ${say.forecast(arrival, a.arrival)} aan in ` +
+          `${say.station(destinationOf(a))}, heeft ${say.duration(link.turnSeconds)} keertijd nodig, en trein ` +
+          `${say.train(b.trip)} vertrekt om ${say.time(b.departure)}: ${say.duration(wait)} te kort.`,
+      },
+      arithmetic: (say) => [
+        plannedArrival(say, a),
+        plusDelay(say, a, arrival),
+        [{ en: 'Turn time', nl: 'Keertijd' }, say.signed(link.turnSeconds)],
+        lessDeparture(say, b),
+        [{ en: 'Short by', nl: 'Tekort' }, say.duration(wait)],
+      ],
     };
   }),
 };

@@ -3,8 +3,9 @@ import type { Forecast, Link, Piece, Run } from '../derived/types.ts';
 import { departureFrom } from '../facts/calls.ts';
 import type { Railway } from '../railway.ts';
 import { type Finding, NOTHING } from './rule.ts';
+import type { Wording } from './words.ts';
 
-type LinkFinding = Pick<Finding, 'severity' | 'shortfall' | 'cause' | 'until' | 'explain'>;
+type LinkFinding = Pick<Finding, 'severity' | 'shortfall' | 'cause' | 'until' | 'explain' | 'arithmetic'>;
 
 /** What all findings about the start of a piece share. They end when it has left. */
 export function atDeparture(
@@ -40,8 +41,11 @@ export function eachLink(
   };
 }
 
-export function lacksCirculation(run: Run): string | undefined {
+export function lacksCirculation(run: Run): Wording | undefined {
   return run.pieces.some((piece) => piece.standIn)
-    ? 'no block that says what their unit does next'
+    ? {
+        en: 'no block that says what their unit does next',
+        nl: 'geen omloop die zegt wat het materieel daarna doet',
+      }
     : undefined;
 }

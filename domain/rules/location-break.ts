@@ -20,9 +20,15 @@ export const locationBreak: TripRule = {
           severity: 'critical',
           cause,
           until: leaving(piece),
-          explain: (say) =>
-            `${say.who(piece)} stands at ${say.station(restart.station)}, ` +
-            but(say, railway, restart.station, piece),
+          explain: {
+            en: (say) =>
+              `${say.who(piece)} stands at ${say.station(restart.station)}, ` +
+              but(say, railway, restart.station, piece),
+
+            nl: (say) =>
+              `${say.who(piece)} staat in ${say.station(restart.station)}, ` +
+              maar(say, railway, restart.station, piece),
+          },
         }),
       ),
   ],
@@ -34,9 +40,15 @@ const betweenPieces = eachLink(({ a, b, overlaps, sound, cause }, railway) => {
     severity: 'critical',
     cause,
     until: leaving(b),
-    explain: (say) =>
-      `${say.who(a)} gets no further than ${say.station(destinationOf(a))} on ${say.train(a.trip)}, at ` +
-      `${say.time(a.arrival)}, ${but(say, railway, destinationOf(a), b)}`,
+    explain: {
+      en: (say) =>
+        `${say.who(a)} gets no further than ${say.station(destinationOf(a))} on ${say.train(a.trip)}, at ` +
+        `${say.time(a.arrival)}, ${but(say, railway, destinationOf(a), b)}`,
+
+      nl: (say) =>
+        `${say.who(a)} komt met trein ${say.train(a.trip)} niet verder dan ${say.station(destinationOf(a))} ` +
+        `(${say.time(a.arrival)}), ${maar(say, railway, destinationOf(a), b)}`,
+    },
   };
 });
 
@@ -46,9 +58,18 @@ function leaving(piece: Piece): Finding['until'] {
 
 function but(say: Words, railway: Railway, from: string, piece: Piece): string {
   const metres = straightMetres(railway, from, originOf(piece));
-  const distance = metres === undefined ? '' : `, ${(metres / 1000).toFixed(1)} km away,`;
+  const distance = metres === undefined ? '' : `, ${say.number(metres / 1000, 1)} km away,`;
   return (
     `but must leave ${say.station(originOf(piece))}${distance} on ${say.train(piece.trip)} ` +
     `at ${say.time(piece.departure)}.`
+  );
+}
+
+function maar(say: Words, railway: Railway, from: string, piece: Piece): string {
+  const metres = straightMetres(railway, from, originOf(piece));
+  const distance = metres === undefined ? '' : `, ${say.number(metres / 1000, 1)} km verderop`;
+  return (
+    `maar moet om ${say.time(piece.departure)} als trein ${say.train(piece.trip)} vertrekken uit ` +
+    `${say.station(originOf(piece))}${distance}.`
   );
 }

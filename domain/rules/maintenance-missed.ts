@@ -4,6 +4,7 @@ import { destinationOf, disturbance } from '../derived/rotations.ts';
 import type { Piece } from '../derived/types.ts';
 import type { Appointment } from '../facts/types.ts';
 import { type Railway, samePlace } from '../railway.ts';
+import { plannedArrival, plusDelay } from './lines.ts';
 import { type AppointmentRule, NOTHING } from './rule.ts';
 
 /** The unit's last piece before the appointment ends leaves it elsewhere, or brings it in after the start. */
@@ -31,14 +32,33 @@ export const maintenanceMissed: AppointmentRule = {
         pieces: piece ? [piece] : [],
         cause: cause ?? piece?.trip.retimings?.at(-1)?.cause ?? PLAN,
         endsAt: end,
-        explain(say) {
-          const due = `Unit ${unit} is due at the workshop in ${say.station(appointment.station)} at ${say.time(start)}`;
-          if (!piece) return `${due}, but stands at ${say.station(station)} with no trip to take it there.`;
-          const when = `on ${say.train(piece.trip)} at ${say.forecast(arrival, piece.arrival)}`;
-          return elsewhere
-            ? `${due}, but ends up at ${say.station(station)} ${when}.`
-            : `${due}, but arrives ${when}: ${say.duration(arrival - start)} late.`;
+        explain: {
+          en(say) {
+            const due = `Unit ${unit} is due at the workshop in ${say.station(appointment.station)} at ${say.time(start)}`;
+            if (!piece) return `${due}, but stands at ${say.station(station)} with no trip to take it there.`;
+            const when = `on ${say.train(piece.trip)} at ${say.forecast(arrival, piece.arrival)}`;
+            return elsewhere
+              ? `${due}, but ends up at ${say.station(station)} ${when}.`
+              : `${due}, but arrives ${when}: ${say.duration(arrival - start)} late.`;
+          },
+          nl(say) {
+            const due = `Eenheid ${unit} moet om ${say.time(start)} in de werkplaats in ${say.station(appointment.station)} zijn`;
+            if (!piece) return `${due}, maar staat in ${say.station(station)} en heeft geen rit daarheen.`;
+            const when = `met trein ${say.train(piece.trip)} om ${say.forecast(arrival, piece.arrival)}`;
+            return elsewhere
+              ? `${due}, maar eindigt ${when} in ${say.station(station)}.`
+              : `${due}, maar komt ${when} aan: ${say.duration(arrival - start)} te laat.`;
+          },
         },
+        arithmetic: (say) =>
+          !piece || elsewhere
+            ? []
+            : [
+                plannedArrival(say, piece),
+                plusDelay(say, piece, arrival),
+                [{ en: 'Due at the workshop', nl: 'Afspraak in de werkplaats' }, `− ${say.time(start)}`],
+                [{ en: 'Late by', nl: 'Te laat' }, say.duration(arrival - start)],
+              ],
       },
     ];
   },

@@ -3,7 +3,7 @@ import type { Forecast, Piece, Run } from '../derived/types.ts';
 import type { Appointment } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import type { Seconds } from '../time.ts';
-import type { Words } from './words.ts';
+import type { Translated, Wording, Words } from './words.ts';
 
 /** What a rule finds, whether or not its time has passed. Rules do not see the clock. */
 export interface Finding {
@@ -20,16 +20,21 @@ export interface Finding {
   readonly endsAt: Seconds;
   /** Where actuals are to be expected, it stays open until one shows that these pieces got past this moment. */
   readonly until?: { readonly moment: number; readonly pieces: readonly Piece[] };
-  explain(words: Words): string;
+  readonly explain: Translated<(say: Words) => string>;
+  /** The sum behind it, worked out only when someone asks. The last line is the result. */
+  readonly arithmetic?: (say: Words) => readonly Line[];
 }
+
+/** A line of a sum. Between the first and the result, a value starts with `+` or `−`. */
+export type Line = readonly [label: Wording, value: string];
 
 export interface TripRule {
   readonly kind: string;
   /** Whether a new forecast can make it hold. Other rules run only when the trip's run changes. */
   readonly timed?: boolean;
   check(run: Run, forecast: Forecast, railway: Railway): readonly Finding[];
-  /** What this trip lacks for the rule, completing "12 trips have …". */
-  lacks?(run: Run, railway: Railway): string | undefined;
+  /** What this trip lacks for the rule, completing "12 trips have …" and "12 ritten hebben …". */
+  lacks?(run: Run, railway: Railway): Wording | undefined;
 }
 
 export interface AppointmentRule {

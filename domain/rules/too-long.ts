@@ -3,7 +3,8 @@ import { platformChange } from '../facts/alterations.ts';
 import { departureFrom } from '../facts/calls.ts';
 import type { Railway } from '../railway.ts';
 import { formationCause } from './hops.ts';
-import type { Finding, TripRule } from './rule.ts';
+import { figures } from './lines.ts';
+import type { Finding, Line, TripRule } from './rule.ts';
 import { total } from './words.ts';
 
 /** At a stop, the train on the running hop before or after it is longer than its platform. */
@@ -12,20 +13,23 @@ export const tooLong: TripRule = {
   lacks(run, railway) {
     const stops = stopsOf(run);
     if (stops.some((call) => platformAt(run, call, railway).length === undefined)) {
-      return 'a stop with no platform, or no platform length';
+      return {
+        en: 'a stop with no platform, or no platform length',
+        nl: 'een stop zonder spoor of perronlengte',
+      };
     }
     const unknown = stops.length > 0 && run.pieces.some(({ type }) => type?.length === undefined);
-    return unknown ? 'a unit of unknown length' : undefined;
+    return unknown ? { en: 'a unit of unknown length', nl: 'materieel van onbekende lengte' } : undefined;
   },
   check(run, forecast, railway) {
     const { trip, formations } = run;
     const findings: Finding[] = [];
     if (run.pieces.every(({ type }) => type?.length === undefined)) return findings;
     for (const call of stopsOf(run)) {
-      const { platform, length, change } = platformAt(run, call, railway);
+      const { platform, length = Infinity, change } = platformAt(run, call, railway);
       const [before, after] = [call > 0 ? formations[call - 1] : undefined, formations[call]];
       const train = before !== after && total(lengths(before)) > total(lengths(after)) ? before : after;
-      const shortfall = total([...lengths(train), -(length ?? Infinity)]);
+      const shortfall = total([...lengths(train), -length]);
       if (!train || shortfall <= 0) continue;
       findings.push({
         key: `${run.key}\n${call}`,
@@ -39,9 +43,22 @@ export const tooLong: TripRule = {
           ? (change.cause ?? { kind: 'decision', id: change.id ?? trip.trip })
           : formationCause(train.pieces),
         endsAt: forecast.times[departureFrom(call)],
-        explain: (say) =>
-          `${say.train(trip)} is ${say.sum(lengths(train))} m long at ${say.station(trip.stations[call])}, ` +
-          `and platform ${platform} is ${length} m: ${shortfall} m too long.`,
+        explain: {
+          en: (say) =>
+            `${say.train(trip)} is ${say.sum(lengths(train))} m long at ${say.station(trip.stations[call])}, ` +
+            `and platform ${platform} is ${length} m: ${shortfall} m too long.`,
+
+          nl: (say) =>
+            `Trein ${say.train(trip)} is in ${say.station(trip.stations[call])} ${say.sum(lengths(train))} m lang, ` +
+            `en het perron van spoor ${platform} is ${say.number(length)} m: ${say.number(shortfall)} m te lang.`,
+        },
+        arithmetic: (say) => [
+          ...figures(say, train.pieces, 'length').map(
+            ([unit, metres], index): Line => [unit, `${index > 0 ? '+ ' : ''}${say.number(metres)} m`],
+          ),
+          [{ en: `Platform ${platform}`, nl: `Perron van spoor ${platform}` }, `− ${say.number(length)} m`],
+          [{ en: 'Too long by', nl: 'Te lang' }, `${say.number(shortfall)} m`],
+        ],
       });
     }
     return findings;

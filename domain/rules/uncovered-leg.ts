@@ -18,10 +18,17 @@ export const uncoveredLeg: TripRule = {
         key: `${run.key}\n${from}`,
         severity: 'critical',
         endsAt: forecast.times[arrivalAt(to)],
-        explain: (say) =>
-          `No duty runs ${say.train(trip)} from ${say.station(trip.stations[from])} at ` +
-          `${say.time(planned[departureFrom(from)])} to ${say.station(trip.stations[to])} at ` +
-          `${say.time(planned[arrivalAt(to)])}.`,
+        explain: {
+          en: (say) =>
+            `No duty runs ${say.train(trip)} from ${say.station(trip.stations[from])} at ` +
+            `${say.time(planned[departureFrom(from)])} to ${say.station(trip.stations[to])} at ` +
+            `${say.time(planned[arrivalAt(to)])}.`,
+
+          nl: (say) =>
+            `Trein ${say.train(trip)} heeft geen materieeldienst van ${say.station(trip.stations[from])} ` +
+            `(${say.time(planned[departureFrom(from)])}) tot ${say.station(trip.stations[to])} ` +
+            `(${say.time(planned[arrivalAt(to)])}).`,
+        },
       });
     }
     return findings;

@@ -7,7 +7,10 @@ import type { Finding, TripRule } from './rule.ts';
 /** A unit has a piece while it is immobile, or while it is out of service and the trip is not empty. */
 export const unfitUnit: TripRule = {
   kind: 'unfit-unit',
-  lacks: (run) => (run.pieces.some(({ unit }) => unit === undefined) ? 'a duty with no unit' : undefined),
+  lacks: (run) =>
+    run.pieces.some(({ unit }) => unit === undefined)
+      ? { en: 'a duty with no unit', nl: 'een dienst zonder materieel' }
+      : undefined,
   check: ({ trip, pieces }, forecast, { facts }) =>
     pieces.flatMap((piece): Finding[] => {
       const [defect] = facts.defects
@@ -22,10 +25,17 @@ export const unfitUnit: TripRule = {
           cause: defect.cause,
           endsAt: forecastArrival(piece, forecast),
           until: { moment: arrivalAt(piece.to), pieces: [piece] },
-          explain: (say) =>
-            `${say.who(piece)} is ${defect.effect.replaceAll('-', ' ')} (${defect.text ?? `defect ${defect.defect}`}), ` +
-            `but is to run ${say.train(trip)} from ${say.station(originOf(piece))} at ` +
-            `${say.time(piece.departure)} to ${say.station(destinationOf(piece))}.`,
+          explain: {
+            en: (say) =>
+              `${say.who(piece)} is ${defect.effect.replaceAll('-', ' ')} (${defect.text ?? `defect ${defect.defect}`}), ` +
+              `but is to run ${say.train(trip)} from ${say.station(originOf(piece))} at ` +
+              `${say.time(piece.departure)} to ${say.station(destinationOf(piece))}.`,
+
+            nl: (say) =>
+              `${say.who(piece)} is ${defect.effect === 'immobile' ? 'niet rijvaardig' : 'buiten dienst'} ` +
+              `(${defect.text ?? `storing ${defect.defect}`}), maar moet om ${say.time(piece.departure)} trein ` +
+              `${say.train(trip)} rijden van ${say.station(originOf(piece))} naar ${say.station(destinationOf(piece))}.`,
+          },
         },
       ];
     }),

@@ -1,18 +1,43 @@
 import type { Piece } from '../derived/types.ts';
 import type { Facts } from '../facts/maps.ts';
 import type { Trip } from '../facts/types.ts';
+import type { Language } from '../language.ts';
 import { HOUR, MINUTE, type Seconds, toIso } from '../time.ts';
 
-const list = new Intl.ListFormat('en-GB');
+/** The same thing in each language. English stands in for one that is missing. */
+export type Translated<Text> = { readonly en: Text } & { readonly [Other in Language]?: Text };
+
+/** Text in each language, or in English alone. */
+export type Wording = string | Translated<string>;
+
+export function inLanguage(wording: Wording, language: Language): string {
+  return typeof wording === 'string' ? wording : (wording[language] ?? wording.en);
+}
+
+const VOCABULARY = {
+  en: { duty: 'Duty', unit: 'Unit', hours: 'h', point: '.', list: new Intl.ListFormat('en-GB') },
+  nl: { duty: 'Dienst', unit: 'Eenheid', hours: 'u', point: ',', list: new Intl.ListFormat('nl') },
+};
 
 /** The wording of explanations. Seconds show only where there are some, so that the arithmetic adds up. */
 export class Words {
+  readonly language: Language;
   readonly #facts: Facts;
   readonly #offsetAt: (time: Seconds) => Seconds;
 
-  constructor(facts: Facts, offsetAt: (time: Seconds) => Seconds) {
+  constructor(facts: Facts, offsetAt: (time: Seconds) => Seconds, language: Language = 'en') {
+    this.language = language;
     this.#facts = facts;
     this.#offsetAt = offsetAt;
+  }
+
+  text(wording: Wording): string {
+    return inLanguage(wording, this.language);
+  }
+
+  /** A sentence that lacks this language is English throughout. */
+  sentence(sentence: Translated<(say: Words) => string>): string {
+    return sentence[this.language]?.(this) ?? sentence.en(new Words(this.#facts, this.#offsetAt));
   }
 
   station(id: string): string {
@@ -25,7 +50,8 @@ export class Words {
 
   /** The subject of a sentence about a piece. */
   who({ unit, duty }: Piece): string {
-    return unit === undefined ? `Duty ${duty}` : `Unit ${unit}`;
+    const nouns = VOCABULARY[this.language];
+    return unit === undefined ? `${nouns.duty} ${duty}` : `${nouns.unit} ${unit}`;
   }
 
   iso(time: Seconds): string {
@@ -45,7 +71,7 @@ export class Words {
   duration(seconds: Seconds): string {
     const whole = Math.round(seconds);
     const parts = {
-      h: Math.floor(whole / HOUR),
+      [VOCABULARY[this.language].hours]: Math.floor(whole / HOUR),
       min: Math.floor((whole % HOUR) / MINUTE),
       s: whole % MINUTE,
     };
@@ -53,13 +79,24 @@ export class Words {
     return named.join(' ') || '0 min';
   }
 
+  /** `+ 9 min` or `− 2 min`, as a line of a sum. */
+  signed(seconds: Seconds): string {
+    return `${seconds < 0 ? '−' : '+'} ${this.duration(Math.abs(seconds))}`;
+  }
+
+  number(value: number, decimals?: number): string {
+    const text = decimals === undefined ? String(value) : value.toFixed(decimals);
+    return text.replace('.', VOCABULARY[this.language].point);
+  }
+
   /** `109 + 162 = 271`, or just `109`. */
   sum(parts: readonly number[]): string {
-    return parts.length > 1 ? `${parts.join(' + ')} = ${total(parts)}` : String(total(parts));
+    const result = this.number(total(parts));
+    return parts.length > 1 ? `${parts.map((part) => this.number(part)).join(' + ')} = ${result}` : result;
   }
 
   list(items: readonly string[]): string {
-    return list.format(items);
+    return VOCABULARY[this.language].list.format(items);
   }
 }
 

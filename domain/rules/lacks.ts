@@ -1,0 +1,29 @@
+import type { Run } from '../derived/types.ts';
+import type { Railway } from '../railway.ts';
+import type { TripRule } from './rule.ts';
+import { inLanguage, type Wording } from './words.ts';
+
+/** What a trip lacks, as JSON. */
+export type Lacks = string;
+
+/** How many combinations are remembered. A national plan has a handful. */
+const MAX_KNOWN = 64;
+
+/** Asks the rules what a run lacks. Few trips differ in that, so they share the text of each combination. */
+export function lacksReader(rules: readonly TripRule[], railway: Railway): (run: Run) => Lacks {
+  const asking = rules.filter((rule) => rule.lacks);
+  const known: { english: (string | undefined)[]; json: Lacks }[] = [];
+  return (run) => {
+    const lacks = asking.map((rule) => rule.lacks?.(run, railway));
+    const english = lacks.map((lack) => lack && inLanguage(lack, 'en'));
+    const same = known.find((other) => other.english.every((lack, index) => lack === english[index]));
+    if (same) return same.json;
+    const json = JSON.stringify(lacks.flatMap((lack, index) => (lack ? [[asking[index].kind, lack]] : [])));
+    if (known.push({ english, json }) > MAX_KNOWN) known.shift();
+    return json;
+  };
+}
+
+export function parseLacks(lacks: Lacks): [kind: string, lack: Wording][] {
+  return JSON.parse(lacks);
+}
