@@ -3,7 +3,7 @@ import type { Predicate } from '../grid/predicate.ts';
 import { compareText } from './derived/rotations.ts';
 import type { Engine } from './engine.ts';
 import { arrivalAt, departureFrom, findRange, plannedTimes } from './facts/calls.ts';
-import type { Duty, Trip } from './facts/types.ts';
+import type { Duty, Leg, Trip } from './facts/types.ts';
 import type { Seconds } from './time.ts';
 
 export interface Page {
@@ -36,6 +36,11 @@ export function catalogOf(engine: Engine): ReadonlyMap<string, View> {
       sections: view(facts.sections, ({ at, ...section }) => section),
       trips: view(facts.trips, (trip, key) => showTrip(engine, trip, key)),
       duties: view(facts.duties, (duty) => showDuty(engine, duty)),
+      crewDuties: view(facts.crewDuties, ({ crewDuty, date, legs }) => ({
+        crewDuty,
+        date,
+        legs: showLegs(engine, legs),
+      })),
       maintenance: view(facts.maintenance, ({ at, offset, start, end, ...appointment }) => ({
         ...appointment,
         start: iso(start),
@@ -107,10 +112,14 @@ function showDuty(engine: Engine, { duty, date, planned, legs, decisions, versio
     unitType: planned.unitType,
     version,
     decisions: decisions.map(({ type, at, by }) => ({ type, at: engine.iso(at), by })),
-    legs: legs.flatMap(({ tripKey, from, to, unit, position }) => {
-      const trip = engine.railway.facts.trips.get(tripKey);
-      const range = trip && findRange(trip, from, to);
-      return range ? { trip: trip.trip, date: trip.date, ...range, unit, position } : [];
-    }),
+    legs: showLegs(engine, legs),
   };
+}
+
+function showLegs({ railway }: Engine, legs: readonly Leg[]): object[] {
+  return legs.flatMap(({ tripKey, from, to, unit, position }) => {
+    const trip = railway.facts.trips.get(tripKey);
+    const range = trip && findRange(trip, from, to);
+    return range ? { trip: trip.trip, date: trip.date, ...range, unit, position } : [];
+  });
 }

@@ -5,6 +5,7 @@ import { type ConflictMaps, declareConflicts, type OpenConflict } from './confli
 import { derive } from './derived/derive.ts';
 import { Dirt, touch } from './derived/dirt.ts';
 import { compareText } from './derived/rotations.ts';
+import { Marks } from './desk/marks.ts';
 import { Detector } from './detector.ts';
 import type { Event } from './events/schemas.ts';
 import { dropFactsBefore, dropWhere } from './expiry.ts';
@@ -42,6 +43,7 @@ export class Engine {
   readonly grid = new Grid();
   readonly railway: Railway;
   readonly conflicts: ConflictMaps;
+  readonly marks: Marks;
   readonly intake: Intake;
   readonly timetable: Timetable;
   /** The maps that cannot be derived. After filling them from a store, call `rebuild`. */
@@ -53,7 +55,8 @@ export class Engine {
   constructor(settings: Partial<Settings> = {}, rules: Rules = RULES) {
     this.railway = declareRailway(this.grid, { ...DEFAULT_SETTINGS, ...settings });
     this.conflicts = declareConflicts(this.grid);
-    this.intake = new Intake(this.grid, this.railway);
+    this.marks = new Marks(this.grid, this.conflicts);
+    this.intake = new Intake(this.grid, this.railway, this.marks);
     this.#rules = rules;
     this.#detector = new Detector(this.railway, this.conflicts, rules);
 
@@ -67,6 +70,8 @@ export class Engine {
       plans,
       open,
       closed,
+      this.marks.conflicts,
+      this.marks.incidents,
       this.#state,
     ] as GridMap<unknown>[];
     this.timetable = {
@@ -82,6 +87,11 @@ export class Engine {
   /** 0 until the clock has been set. */
   get now(): Seconds {
     return this.#tally.now;
+  }
+
+  get input(): Report['input'] {
+    const { applied, rejected } = this.#tally;
+    return { applied, rejected, waiting: this.intake.waiting.size };
   }
 
   /** Whether its facts are from a replay of days that the wall clock would drop at once. */
@@ -155,6 +165,7 @@ export class Engine {
       const horizon = tally.now - this.railway.settings.retentionSeconds;
       const { closed } = this.conflicts;
       dropFactsBefore(this.railway, horizon);
+      this.marks.forget(tally.now);
       dropWhere(this.intake.seen, ({ at }) => at < horizon);
       dropWhere(this.intake.plans, ({ at }) => at < horizon - PLAN_MEMORY);
       for (const key of closed.sorted('closedAt').keys(undefined, horizon)) closed.delete(key);
@@ -174,19 +185,22 @@ export class Engine {
           touch(dirt, this.railway, { map, key, before: undefined, after: map.get(key) });
       }
       derive(this.railway, dirt);
-      const changes = this.#detector.detect(dirt, this.now, false);
-      return { outcomes: [], changes: [...changes, ...this.#detector.reviewAll(this.now)] };
+      const changes = [
+        ...this.#detector.detect(dirt, this.now, false),
+        ...this.#detector.reviewAll(this.now),
+      ];
+      this.marks.follow(changes, this.now);
+      return { outcomes: [], changes };
     });
   }
 
   /** The conflicts come in order of their due time. */
   report(conflicts = this.conflicts.open.values(), now = this.now): Report {
-    const { applied, rejected } = this.#tally;
     return {
       now: now === 0 ? null : this.iso(now),
       conflicts: inOrder(conflicts.map(({ conflict }) => conflict)),
       unchecked: this.unchecked(now).map(({ kind, reason }) => ({ kind, reason: reason.en })),
-      input: { applied, rejected, waiting: this.intake.waiting.size },
+      input: this.input,
     };
   }
 
@@ -225,6 +239,7 @@ export class Engine {
       if (round.tally.now < this.now) dirt.appointments.addAll(this.railway.facts.maintenance.keys());
       derive(this.railway, dirt);
       const changes = this.#detector.detect(dirt, round.tally.now, strict);
+      this.marks.follow(changes, round.tally.now);
       this.#state.set('tally', round.tally);
       return { outcomes: round.outcomes, changes };
     });

@@ -2,6 +2,7 @@ import type { GridMap } from '../grid/map.ts';
 import { destinationOf } from './derived/rotations.ts';
 import { plannedTimes } from './facts/calls.ts';
 import { dropTrip } from './facts/trips.ts';
+import type { Duty } from './facts/types.ts';
 import type { Railway } from './railway.ts';
 import { type Seconds, toSeconds } from './time.ts';
 
@@ -21,10 +22,11 @@ export function dropFactsBefore(railway: Railway, time: Seconds): void {
       dropTrip(facts, key);
     }
   }
-  dropWhere(
-    facts.duties,
-    ({ date, legs }) => toSeconds(date) < time && legs.every((leg) => !facts.trips.get(leg.tripKey)),
-  );
+  const hasNoTrips = ({ date, legs }: Pick<Duty, 'date' | 'legs'>): boolean =>
+    toSeconds(date) < time && legs.every((leg) => !facts.trips.get(leg.tripKey));
+  dropWhere(facts.duties, hasNoTrips);
+  dropWhere(facts.crewDuties, hasNoTrips);
+  for (const key of facts.availability.keys()) if (!facts.crewDuties.get(key)) facts.availability.delete(key);
   dropWhere(facts.maintenance, ({ end }) => end < time);
   dropWhere(facts.blockages, ({ liftedAt, end }) => (liftedAt ?? end ?? Infinity) < time);
   dropWhere(facts.removals, ({ at }) => at < time);

@@ -1,5 +1,7 @@
 import type { Grid } from '../grid/grid.ts';
 import { followEvent, refuseFuture } from './clock.ts';
+import type { Marks } from './desk/marks.ts';
+import { isDeskEvent } from './events/desk.ts';
 import { type Event, type EventOf, isPlanEvent } from './events/schemas.ts';
 import { applyEvent } from './facts/apply.ts';
 import { datedKey } from './facts/calls.ts';
@@ -36,8 +38,10 @@ export class Intake {
   readonly plans;
   readonly #grid: Grid;
   readonly #railway: Railway;
+  readonly #marks: Marks;
 
-  constructor(grid: Grid, railway: Railway) {
+  constructor(grid: Grid, railway: Railway, marks: Marks) {
+    this.#marks = marks;
     this.#grid = grid;
     this.#railway = railway;
     this.seen = grid.map<Seen>('seen')();
@@ -47,7 +51,7 @@ export class Intake {
 
   take(arrival: Arrival, round: Round): void {
     const { event } = arrival;
-    if (this.#isRepeat(event)) conclude(round, arrival, 'superseded', `id ${event.id} was seen before`);
+    if (this.isRepeat(event)) conclude(round, arrival, 'superseded', `id ${event.id} was seen before`);
     else if (event.type === 'plan.activated') this.#attemptWhole(arrival, event.plan, round);
     else this.#attempt(arrival, round);
   }
@@ -65,7 +69,7 @@ export class Intake {
     }
   }
 
-  #isRepeat(event: Event): boolean {
+  isRepeat(event: Event): boolean {
     if (event.id == null) return false;
     const seen = this.seen.get(event.id);
     return (
@@ -131,6 +135,7 @@ export class Intake {
     let applied = true;
     if (event.type === 'plan.activated') this.#activate(event, at);
     else if (event.type === 'event.retracted') applied = this.#retract(event.event, tally.now);
+    else if (isDeskEvent(event)) applied = this.#marks.apply(event, at);
     else applied = applyEvent(facts, event, at);
     this.#remember(event, Math.max(tally.now, Math.min(at, wall)));
 
@@ -205,9 +210,10 @@ export class Intake {
   }
 
   #subjectSetBy(event: Event): string | undefined {
-    const { trips, duties } = this.#railway.facts;
+    const { trips, duties, crewDuties } = this.#railway.facts;
     if (event.type === 'trip.set') return subjectOf(trips, datedKey(event.date, event.trip));
     if (event.type === 'duty.set') return subjectOf(duties, datedKey(event.date, event.duty));
+    if (event.type === 'crew-duty.set') return subjectOf(crewDuties, datedKey(event.date, event.crewDuty));
     return event.type === 'plan.activated' ? subjectOf(this.plans, event.plan) : undefined;
   }
 }

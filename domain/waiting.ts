@@ -27,9 +27,11 @@ export function declareWaiting(grid: Grid) {
   });
 }
 
+const SUBJECTS: Record<string, string> = { trips: 'trip', duties: 'duty', crewDuties: 'crew duty' };
+
 export function describeWait(subject: string): string {
   const [map, ...key] = subject.split('/');
   if (map === WHOLE_PLANS.name) return `not all events of plan ${key.join('/')} have come`;
   if (map === 'plans') return `plan ${key.join('/')} has not been activated`;
-  return `${map === 'trips' ? 'trip' : 'duty'} ${key.slice(1).join('/')} of ${key[0]} is not known`;
+  return `${SUBJECTS[map]} ${key.slice(1).join('/')} of ${key[0]} is not known`;
 }

@@ -83,7 +83,7 @@ async function serve(
   const api = apiRoutes(loop, store, health);
   const app = createApp({ guard, gate, signIn, api, health, registry: metrics.registry, log });
   const { server, url } = await listen(app, config);
-  const stream = new ChangeStream(loop, recent, health, {
+  const stream = new ChangeStream(loop, store, recent, health, {
     maxSockets: config.maxSockets,
     admit(request) {
       guard(request);

@@ -87,6 +87,14 @@ const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
   duties(dirt, _, change) {
     if (differs(change)) dirt.workings.add(change.key);
   },
+  crewDuties(dirt, _, change) {
+    if (!differs(change)) return;
+    for (const { legs } of both(change)) for (const leg of legs) dirt.runs.add(leg.tripKey);
+  },
+  availability(dirt, { facts }, { key }) {
+    for (const leg of facts.crewDuties.get(key)?.legs ?? []) dirt.runs.add(leg.tripKey);
+  },
+  formerCrews: (dirt, _, { key }) => dirt.runs.add(key),
   units(dirt, _, change) {
     if (differs(change)) dirt.units.add(change.key);
   },

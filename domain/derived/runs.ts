@@ -1,10 +1,11 @@
 import { cancelledHops } from '../facts/alterations.ts';
-import { plannedTimes } from '../facts/calls.ts';
-import type { Trip } from '../facts/types.ts';
+import { findRange, plannedTimes } from '../facts/calls.ts';
+import { absencesOf } from '../facts/crews.ts';
+import type { CrewDuty, Trip } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import { comparePieces } from './rotations.ts';
 import { obstaclesOf } from './tracks.ts';
-import type { Formation, Link, Piece, Run, Start } from './types.ts';
+import type { Driver, Formation, Link, Piece, Run, Start } from './types.ts';
 
 const NONE: readonly never[] = [];
 
@@ -51,7 +52,18 @@ export function runOf(railway: Railway, key: string, trip: Trip): Run {
     onward: trimmed(onward),
     starts: trimmed(starts),
     obstacles: trimmed(obstacles),
+    drivers: trimmed(driversOf(railway, key, trip)),
   };
+}
+
+function driversOf({ facts }: Railway, key: string, trip: Trip): Driver[] {
+  return [...facts.crewDuties.hash('tripKey').keys(key)].sort().flatMap((dutyKey) => {
+    const { crewDuty, legs } = facts.crewDuties.get(dutyKey) as CrewDuty;
+    return legs.flatMap((leg) => {
+      const range = leg.tripKey === key && findRange(trip, leg.from, leg.to);
+      return range ? { crewDuty, ...range, absences: absencesOf(facts, dutyKey) } : [];
+    });
+  });
 }
 
 function formationOf(pieces: Piece[]): Formation {

@@ -1,5 +1,5 @@
 import type { Cause } from '../conflict.ts';
-import type { Blockage, Decision, Trip, Unit, UnitType } from '../facts/types.ts';
+import type { Availability, Blockage, Decision, Trip, Unit, UnitType } from '../facts/types.ts';
 import type { Seconds } from '../time.ts';
 
 /** The ways out of a station. */
@@ -90,6 +90,14 @@ export interface Obstacle {
   readonly blockage: Blockage;
 }
 
+/** A crew duty's share of a trip. */
+export interface Driver {
+  readonly crewDuty: string;
+  readonly from: number;
+  readonly to: number;
+  readonly absences: readonly Availability[];
+}
+
 /** A trip with everything about it that no report or actual can change. */
 export interface Run {
   readonly key: string;
@@ -104,6 +112,7 @@ export interface Run {
   readonly starts: readonly Start[];
   /** The open blockages on its running hops, whatever their times. */
   readonly obstacles: readonly Obstacle[];
+  readonly drivers: readonly Driver[];
 }
 
 export interface Forecast {

@@ -1,23 +1,11 @@
 import { z } from 'zod';
 import { toSeconds } from '../time.ts';
-import { amount, callReference, cause, date, delay, id, lat, lon, text, time } from './values.ts';
+import { deskSchemas } from './desk.ts';
+import { event } from './envelope.ts';
+import { amount, callReference, date, delay, id, lat, lon, text, time } from './values.ts';
 
 export const MAX_CALLS = 1000;
 const MAX_LEGS = 2000;
-
-function event<const Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
-  return z
-    .object({
-      type: z.literal(type),
-      at: time,
-      id: id.nullish(),
-      source: id.nullish(),
-      cause: cause.nullish(),
-      by: id.nullish(),
-      plan: id.nullish(),
-    })
-    .extend(shape);
-}
 
 const onTrip = { trip: id, date };
 const range = { from: callReference.nullish(), to: callReference.nullish() };
@@ -58,11 +46,15 @@ const calls = z
     }
   });
 
-const endsAfterStart = ({ start, end }: { start: string; end?: string | null }): boolean =>
-  end == null || toSeconds(end) > toSeconds(start);
+const endsAfterStart = ({ start, end }: { start?: string | null; end?: string | null }): boolean =>
+  start == null || end == null || toSeconds(end) > toSeconds(start);
 const END_AFTER_START = { path: ['end'], error: 'must be after start' };
 
 const leg = z.object({ trip: id, date: date.nullish(), ...range, position: z.int().nullish() });
+const legs = z.array(leg).max(MAX_LEGS);
+
+const onCrewDuty = { crewDuty: id, date };
+const period = { start: time.nullish(), end: time.nullish() };
 
 const wholePosition = (event: { lat?: number | null; lon?: number | null }): boolean =>
   (event.lat == null) === (event.lon == null);
@@ -119,8 +111,9 @@ export const eventSchemas = [
     unitType: id.nullish(),
     /** The source has no circulation, and this duty only stands in for the unknown one. */
     standIn: z.boolean().nullish(),
-    legs: z.array(leg).max(MAX_LEGS),
+    legs,
   }),
+  event('crew-duty.set', { ...onCrewDuty, legs }),
   event('maintenance.set', { maintenance: id, unit: id, station: id, start: time, end: time }).refine(
     endsAfterStart,
     END_AFTER_START,
@@ -187,6 +180,13 @@ export const eventSchemas = [
     text: text.nullish(),
   }).refine(endsAfterStart, END_AFTER_START),
   event('blockage.lifted', { blockage: id }),
+  /** Its `legs` stand in for a crew duty that the plan does not have. */
+  event('crew.unavailable', { ...onCrewDuty, ...period, legs: legs.nullish() }).refine(
+    endsAfterStart,
+    END_AFTER_START,
+  ),
+  event('crew.available', { ...onCrewDuty, ...period }).refine(endsAfterStart, END_AFTER_START),
+  event('duty.cut', { duty: id, date, after: time, until: time.nullish(), versions }),
   event('duty.assigned', { duty: id, date, unit: id.nullable(), after: time.nullish(), versions }),
   event('duties.swapped', { date, duties: z.tuple([id, id]), after: time, versions }).refine(
     ({ duties }) => duties[0] !== duties[1],
@@ -195,6 +195,7 @@ export const eventSchemas = [
   /** With `events`, it waits until that many events of the plan have come. */
   event('plan.activated', { plan: id, events: z.int().min(0).nullish() }),
   event('event.retracted', { event: id }),
+  ...deskSchemas,
 ] as const;
 
 export type Event = z.output<(typeof eventSchemas)[number]>;
@@ -208,6 +209,7 @@ const PLAN_TYPES: ReadonlySet<EventType> = new Set([
   'unit.set',
   'trip.set',
   'duty.set',
+  'crew-duty.set',
   'maintenance.set',
   'trip.removed',
   'duty.removed',

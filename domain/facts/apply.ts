@@ -1,8 +1,10 @@
+import type { DeskEvent } from '../events/desk.ts';
 import type { Event } from '../events/schemas.ts';
 import type { Seconds } from '../time.ts';
 import { cancelOrReinstate, changePlatform } from './alterations.ts';
 import { datedKey } from './calls.ts';
-import { assignDuty, swapDuties } from './decisions.ts';
+import { reportAvailability, setCrewDuty } from './crews.ts';
+import { assignDuty, cutDuty, swapDuties } from './decisions.ts';
 import { setDuty } from './duties.ts';
 import { locateUnit, reportDefect, setAppointment, setUnit, setUnitType } from './fleet.ts';
 import type { Facts } from './maps.ts';
@@ -12,8 +14,8 @@ import { type Applied, remove, requireSubject } from './subjects.ts';
 import { removeTrip, retimeTrip, setTrip } from './trips.ts';
 import { updateTrip } from './updates.ts';
 
-/** The events that are about the railway, as opposed to other events. */
-export type FactEvent = Exclude<Event, { type: 'plan.activated' | 'event.retracted' }>;
+/** The events that are about the railway, as opposed to conflicts or other events. */
+export type FactEvent = Exclude<Event, DeskEvent | { type: 'plan.activated' | 'event.retracted' }>;
 
 /**
  * Writes what one event says into the facts. It reads facts alone, so any number of events can be applied
@@ -51,6 +53,13 @@ export function applyEvent(facts: Facts, event: FactEvent, at: Seconds): Applied
       return remove(facts, facts.duties, datedKey(event.date, event.duty), at);
     case 'duty.assigned':
       return assignDuty(facts, event, at);
+    case 'duty.cut':
+      return cutDuty(facts, event, at);
+    case 'crew-duty.set':
+      return setCrewDuty(facts, event, at);
+    case 'crew.unavailable':
+    case 'crew.available':
+      return reportAvailability(facts, event, at);
     case 'duties.swapped':
       return swapDuties(facts, event, at);
     case 'trip.set':

@@ -41,9 +41,19 @@ export function swapDuties(facts: Facts, event: EventOf<'duties.swapped'>, at: S
   return true;
 }
 
+export function cutDuty(facts: Facts, event: EventOf<'duty.cut'>, at: Seconds): Applied {
+  const duty = currentDuty(facts, event, event.duty, at);
+  if (!duty) return false;
+  const [before, rest] = split(facts, duty.legs, toSeconds(event.after));
+  const [dropped, after] = split(facts, rest, event.until == null ? Infinity : toSeconds(event.until));
+  if (dropped.length === 0) return false;
+  decide(facts, duty, [...before, ...after], decisionOn(facts, dropped, event, duty.duty));
+  return true;
+}
+
 function currentDuty(
   facts: Facts,
-  event: EventOf<'duty.assigned' | 'duties.swapped'>,
+  event: EventOf<'duty.assigned' | 'duty.cut' | 'duties.swapped'>,
   id: string,
   at: Seconds,
 ): Duty | undefined {

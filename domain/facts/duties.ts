@@ -11,18 +11,7 @@ export function setDuty(facts: Facts, event: EventOf<'duty.set'>, at: Seconds): 
   if (old && old.at > at) return false;
 
   const unit = event.unit ?? undefined;
-  const legs = event.legs.map((leg, index): Leg => {
-    const tripKey = datedKey(leg.date ?? event.date, leg.trip);
-    const trip = requireSubject(facts, facts.trips, tripKey, at);
-    if (trip) requireRange(trip, leg, `legs[${index}].`);
-    return {
-      tripKey,
-      from: leg.from ?? undefined,
-      to: leg.to ?? undefined,
-      position: leg.position ?? undefined,
-      unit,
-    };
-  });
+  const legs = legsOf(facts, event, at, unit);
   const duty: Duty = {
     at,
     duty: event.duty,
@@ -34,4 +23,25 @@ export function setDuty(facts: Facts, event: EventOf<'duty.set'>, at: Seconds): 
     version: (old?.version ?? 0) + 1,
   };
   return replace(facts, facts.duties, key, duty, ({ planned }) => planned);
+}
+
+/** The legs that an event names, once all their trips are known. */
+export function legsOf(
+  facts: Facts,
+  { date, legs }: Pick<EventOf<'duty.set'>, 'date' | 'legs'>,
+  at: Seconds,
+  unit?: string,
+): Leg[] {
+  return legs.map((leg, index): Leg => {
+    const tripKey = datedKey(leg.date ?? date, leg.trip);
+    const trip = requireSubject(facts, facts.trips, tripKey, at);
+    if (trip) requireRange(trip, leg, `legs[${index}].`);
+    return {
+      tripKey,
+      from: leg.from ?? undefined,
+      to: leg.to ?? undefined,
+      position: leg.position ?? undefined,
+      unit,
+    };
+  });
 }

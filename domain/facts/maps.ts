@@ -7,10 +7,13 @@ import { progressCodec } from './progress-codec.ts';
 import type {
   Alterations,
   Appointment,
+  Availability,
   Blockage,
+  CrewDuty,
   Defect,
   Duty,
   Fix,
+  Leg,
   Progress,
   Section,
   Stamped,
@@ -101,6 +104,18 @@ export function declareFacts(grid: Grid) {
       },
       hash: ['date', 'unit', 'unitType', 'tripKey'],
     }),
+    crewDuties: grid.map<CrewDuty>('crewDuties')({
+      fields: {
+        crewDuty: textField((duty) => duty.crewDuty),
+        date: textField((duty) => duty.date),
+        tripKey: textField((duty) => duty.legs.map((leg) => leg.tripKey)),
+      },
+      hash: ['tripKey'],
+    }),
+    /** By crew duty, in order of `at`, then of arrival. */
+    availability: grid.map<readonly Availability[]>('availability')(),
+    /** By trip: the legs that a crew duty once had, and was set again without. */
+    formerCrews: grid.map<readonly Leg[]>('formerCrews')(),
     maintenance: grid.map<Appointment>('maintenance')({
       fields: {
         maintenance: textField((appointment) => appointment.maintenance),

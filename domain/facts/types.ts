@@ -150,6 +150,20 @@ export interface Duty extends Stamped {
   readonly version: number;
 }
 
+export interface CrewDuty extends Stamped {
+  readonly crewDuty: string;
+  readonly date: string;
+  readonly legs: readonly Leg[];
+}
+
+/** That a crew duty's driver is there, or is not, for a time. */
+export interface Availability extends Stamped {
+  readonly available: boolean;
+  readonly start: Seconds;
+  readonly end: Seconds;
+  readonly cause: Cause;
+}
+
 export interface Appointment extends Stamped {
   readonly maintenance: string;
   readonly unit: string;

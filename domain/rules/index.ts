@@ -1,5 +1,6 @@
 import { blockedRoute } from './blocked-route.ts';
 import { cannotCouple } from './cannot-couple.ts';
+import { crewMissing } from './crew-missing.ts';
 import { doubleBooking } from './double-booking.ts';
 import { lateTurnaround } from './late-turnaround.ts';
 import { locationBreak } from './location-break.ts';
@@ -26,6 +27,7 @@ export const RULES: Rules = {
     cannotCouple,
     tooFewSeats,
     tooLong,
+    crewMissing,
   ],
   appointments: [maintenanceMissed],
 };

@@ -32,9 +32,16 @@ export function routeOf(event: Event): Route {
     case 'duty.set':
     case 'duty.removed':
     case 'duty.assigned':
+    case 'duty.cut':
     case 'duties.swapped':
       return ['materialEvents', event.date];
+    case 'crew-duty.set':
+    case 'crew.unavailable':
+    case 'crew.available':
+      return ['trainEvents', event.crewDuty];
     default:
+      if ('conflict' in event) return ['trainEvents', event.conflict];
+      if ('incident' in event) return ['trainEvents', event.incident];
       return ['trainEvents', event.trip];
   }
 }

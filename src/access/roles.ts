@@ -1,5 +1,7 @@
 import type { Role } from '../../domain/api.ts';
 import { type Event, isPlanEvent } from '../../domain/events/schemas.ts';
+import { datedKey } from '../../domain/facts/calls.ts';
+import type { Facts } from '../../domain/facts/maps.ts';
 import type { Railway } from '../../domain/railway.ts';
 
 /** Each may do all that those before it may. */
@@ -25,12 +27,17 @@ export function may(user: User, role: Role): boolean {
   return ROLES.indexOf(user.role) >= ROLES.indexOf(role);
 }
 
-/** The plan is the administrator's, but a controller may say where a known unit stands. */
+/** The plan is the administrator's. A controller may say where a known unit stands, and add an empty run or a duty. */
 export function roleToPost(event: Event, { facts }: Railway): Role {
-  if (event.plan != null) return 'administrator';
-  if (event.type === 'unit.set' && event.station != null) {
-    const known = facts.units.get(event.unit);
-    if (known && (known.unitType ?? null) === (event.unitType ?? null)) return 'controller';
-  }
-  return isPlanEvent(event) ? 'administrator' : 'controller';
+  return event.plan == null && (!isPlanEvent(event) || isImprovised(event, facts))
+    ? 'controller'
+    : 'administrator';
+}
+
+function isImprovised(event: Event, { units, trips, duties }: Facts): boolean {
+  if (event.type === 'trip.set') return !!event.empty && !trips.get(datedKey(event.date, event.trip));
+  if (event.type === 'duty.set') return !duties.get(datedKey(event.date, event.duty));
+  if (event.type !== 'unit.set' || event.station == null) return false;
+  const known = units.get(event.unit);
+  return !!known && (known.unitType ?? null) === (event.unitType ?? null);
 }

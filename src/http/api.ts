@@ -3,6 +3,7 @@ import { type Request, type Response, Router } from 'express';
 import { z } from 'zod';
 import type { Health, Status } from '../../domain/api.ts';
 import { catalogOf } from '../../domain/catalog.ts';
+import { tryEvents } from '../../domain/desk/trial.ts';
 import type { Event } from '../../domain/events/schemas.ts';
 import { date } from '../../domain/events/values.ts';
 import { Refusal } from '../../domain/refusal.ts';
@@ -14,7 +15,6 @@ import { demand } from '../access/gate.ts';
 import { roleToPost, type User } from '../access/roles.ts';
 import { meOf } from '../access/routes.ts';
 import { eventsOfDeadLetter, listDeadLetters } from '../dead-letters.ts';
-import { effectOf } from '../loop/commands.ts';
 import type { Loop } from '../loop/loop.ts';
 import { Bodies } from './bodies.ts';
 import { Parameters } from './parameters.ts';
@@ -51,7 +51,12 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
 
   async function submit(posted: Event[], request: Request, response: Response): Promise<void> {
     const user = userOf(response);
-    for (const event of posted)
+    // Sending a command again changes nothing, though by then its empty run is part of the plan.
+    const isResent = ({ type, id }: Event): boolean =>
+      (type === 'trip.set' || type === 'duty.set') &&
+      id != null &&
+      engine.intake.seen.get(id)?.final === true;
+    for (const event of posted.filter((each) => !isResent(each)))
       demand(user, roleToPost(event, engine.railway), event.plan == null ? event.type : 'an event of a plan');
     const by = user.name;
     const events = by ? posted.map((event) => ({ ...event, by })) : posted;
@@ -99,8 +104,7 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
     const events = await eventsOf(request, response, MAX_WHAT_IF_BYTES);
     if (events.length > MAX_WHAT_IF_EVENTS)
       throw new Problem('too-large', `a what-if may have ${MAX_WHAT_IF_EVENTS} events at most`);
-    const arrivals = events.map((event) => ({ event }));
-    response.json(effectOf(engine.grid.propose(() => engine.submit(arrivals, Date.now() / 1000)).result));
+    response.json(tryEvents(engine, events, Date.now() / 1000, randomUUID()));
   });
 
   router.get('/conflicts', async (request, response) => {

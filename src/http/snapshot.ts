@@ -1,17 +1,33 @@
 import type { Health, Snapshot } from '../../domain/api.ts';
+import type { Omission } from '../../domain/unchecked.ts';
 import type { Predicate } from '../../grid/predicate.ts';
 import type { Loop } from '../loop/loop.ts';
 
 export function snapshotOf(loop: Loop, feeds: Health['feeds'] = [], where?: Predicate): Snapshot {
-  const { engine, head } = loop;
+  const { engine } = loop;
   const open = engine.conflicts.open.query(where).map(([, value]) => value);
-  const report = engine.report(open, loop.now);
-  const reason = feeds.flatMap(({ name, error }) => (error ? `Feed ${name}: ${error}.` : [])).join(' ');
+  const { conflicts, unchecked } = engine.report(open, loop.now);
+  const silent = silentFeeds(feeds).map(({ kind, reason }) => ({ kind, reason: reason.en }));
+  return { ...qualifiersOf(loop), conflicts, unchecked: [...unchecked, ...silent] };
+}
+
+/** Where in history the grid stands. */
+export function qualifiersOf({
+  engine,
+  head,
+  failure,
+  now,
+}: Loop): Omit<Snapshot, 'conflicts' | 'unchecked'> {
   return {
     stream: head.stream,
     seq: head.written.conflicts,
-    ...(loop.failure !== undefined && { stale: true }),
-    ...report,
-    unchecked: reason ? [...report.unchecked, { kind: 'silent-feed', reason }] : report.unchecked,
+    ...(failure !== undefined && { stale: true }),
+    now: now === 0 ? null : engine.iso(now),
+    input: engine.input,
   };
+}
+
+export function silentFeeds(feeds: Health['feeds']): Omission[] {
+  const reason = feeds.flatMap(({ name, error }) => (error ? `Feed ${name}: ${error}.` : [])).join(' ');
+  return reason ? [{ kind: 'silent-feed', reason: { en: reason, nl: reason } }] : [];
 }

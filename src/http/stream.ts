@@ -2,9 +2,11 @@ import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { Health, StreamMessage } from '../../domain/api.ts';
-import type { OutboxRecord } from '../../mapstore/store.ts';
+import type { OutboxRecord, Store } from '../../mapstore/store.ts';
 import { hasEnded, type User } from '../access/roles.ts';
+import { Frames } from '../desk/frames.ts';
 import type { Commit, Loop } from '../loop/loop.ts';
+import { Outcomes } from './outcomes.ts';
 import { Parameters } from './parameters.ts';
 import { asProblem, Problem } from './problem.ts';
 import { Quota } from './quota.ts';
@@ -30,7 +32,9 @@ interface Entrance {
 
 interface Subscriber {
   readonly user: User;
-  readonly client: string | undefined;
+  /** It gets frames in place of changes. */
+  readonly isDesk: boolean;
+  readonly connection: Duplex;
   answered: boolean;
 }
 
@@ -45,6 +49,8 @@ export class ChangeStream {
   readonly #health: () => Health;
   readonly #entrance: Entrance;
   readonly #quota: Quota;
+  readonly #frames: Frames;
+  readonly #outcomes: Outcomes;
   readonly #timers = [
     setInterval(() => this.#ping(), PING_MILLISECONDS),
     setInterval(() => this.#expire(), EXPIRY_MILLISECONDS),
@@ -52,12 +58,20 @@ export class ChangeStream {
   #recent: readonly OutboxRecord[];
 
   /** `recent` must end at the loop's head. */
-  constructor(loop: Loop, recent: readonly OutboxRecord[], health: () => Health, entrance: Entrance) {
+  constructor(
+    loop: Loop,
+    store: Store,
+    recent: readonly OutboxRecord[],
+    health: () => Health,
+    entrance: Entrance,
+  ) {
     this.#entrance = entrance;
     this.#quota = new Quota(entrance.maxSockets, 'WebSockets open');
     this.#health = health;
     this.#loop = loop;
     this.#recent = recent;
+    this.#frames = new Frames(loop, health);
+    this.#outcomes = new Outcomes(loop, store);
     loop.on('commit', (commit) => this.#publish(commit));
   }
 
@@ -75,9 +89,13 @@ export class ChangeStream {
         parameters.count('after'),
       ];
       socket.once('close', this.#quota.take(user));
-      this.#server.handleUpgrade(request, socket, head, (opened) =>
-        this.#welcome(opened, user, client, stream, after),
-      );
+      this.#server.handleUpgrade(request, socket, head, (opened) => {
+        const isDesk = parameters.text('view') === 'desk';
+        this.#subscribe(opened, { user, isDesk, connection: socket, answered: true });
+        if (isDesk) this.#frames.welcome(opened);
+        else this.#catchUp(opened, stream, after);
+        if (client !== undefined) void this.#outcomes.welcome(opened, client, user.name);
+      });
     } catch (error) {
       const problem = asProblem(error as Error);
       const status = `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`;
@@ -89,6 +107,7 @@ export class ChangeStream {
 
   close(): void {
     for (const timer of this.#timers) clearInterval(timer);
+    this.#frames.close();
     this.#server.close();
     for (const socket of this.#subscribers.keys()) {
       socket.close(1001, 'the service is stopping');
@@ -96,13 +115,14 @@ export class ChangeStream {
     }
   }
 
-  #welcome(socket: WebSocket, user: User, client?: string, stream?: string, after?: number): void {
-    const subscriber: Subscriber = { user, client, answered: true };
+  #subscribe(socket: WebSocket, subscriber: Subscriber): void {
     this.#subscribers.set(socket, subscriber);
     socket.on('close', () => this.#subscribers.delete(socket));
     socket.on('error', () => socket.terminate());
     socket.on('pong', () => Object.assign(subscriber, { answered: true }));
+  }
 
+  #catchUp(socket: WebSocket, stream?: string, after?: number): void {
     const { head } = this.#loop;
     const missed = head.written.conflicts - (after ?? -Infinity);
     if ((stream ?? head.stream) !== head.stream || missed < 0 || missed > this.#recent.length) {
@@ -118,15 +138,16 @@ export class ChangeStream {
     if (changes.length > 0) this.#recent = this.#recent.concat(changes).slice(-RESUMABLE_CHANGES);
     if (this.#subscribers.size === 0 || changes.length + draft.commands.size === 0) return;
     const messages = changes.map(({ value }) => Buffer.from(typed('change', value)));
-    const outcomes = [...draft.commands.values()].filter(({ client }) => client !== undefined);
     this.#expire();
-    for (const [socket, { user, client }] of this.#subscribers) {
+    for (const [socket, { isDesk, connection }] of this.#subscribers) {
       if (socket.bufferedAmount > MAX_BACKLOG_BYTES) socket.terminate();
+      if (isDesk) continue;
+      // One write for the whole batch, in place of one for each change.
+      connection.cork();
       for (const message of messages) socket.send(message, { binary: false });
-      for (const outcome of outcomes)
-        if (outcome.client === client && outcome.by === user.name)
-          socket.send(typed('outcome', JSON.stringify(outcome)));
+      connection.uncork();
     }
+    for (const outcome of draft.commands.values()) this.#outcomes.push(outcome);
   }
 
   #expire(): void {

@@ -1,26 +1,12 @@
 import type { CommandOutcome, Effect } from '../../domain/api.ts';
-import type { Conflict } from '../../domain/conflict.ts';
+import { effectOf } from '../../domain/effect.ts';
 import type { Result } from '../../domain/engine.ts';
 import type { Outcome } from '../../domain/round.ts';
+import { DAY, type Seconds } from '../../domain/time.ts';
+import { numberField, textField } from '../../grid/fields.ts';
 import type { Grid } from '../../grid/grid.ts';
 import type { GridMap } from '../../grid/map.ts';
 import { type CommandOrigin, isCommand } from './input.ts';
-
-export function effectOf({ outcomes, changes }: Result): Effect {
-  const conflicts = (kind: string): Conflict[] =>
-    changes.flatMap((each) => (each.change === kind ? each.conflict : []));
-  // An event that waited and was released has two outcomes, of which the last counts.
-  const last = [...new Map(outcomes.map((outcome) => [outcome.arrival.event, outcome])).values()];
-  const reasons = (status: string): string[] =>
-    last.flatMap((each) => (each.status === status && each.reason) || []);
-  return {
-    opened: conflicts('opened'),
-    updated: conflicts('updated'),
-    closed: conflicts('closed'),
-    rejected: reasons('rejected'),
-    waiting: reasons('waiting'),
-  };
-}
 
 /** A command some of whose events still wait. */
 interface Pending {
@@ -29,17 +15,65 @@ interface Pending {
   readonly changedAnything: boolean;
 }
 
+interface Owed {
+  readonly address: string;
+  /** On the wall clock. */
+  readonly since: Seconds;
+}
+
+const OWED_FOR = DAY;
+const MAX_OWED = 10_000;
+
+/** A client's id is its own choice, so it counts only together with its user. */
+export function addressOf({ client, by }: Pick<CommandOrigin, 'client' | 'by'>): string {
+  return JSON.stringify([client, by]);
+}
+
 const NO_EFFECT: Effect = { opened: [], updated: [], closed: [], rejected: [], waiting: [] };
 
 /** Follows each command until all its events are settled. The store keeps the outcomes. */
 export class Commands {
   readonly pending: GridMap<Pending>;
+  /** The commands whose outcome is not known to have reached their client. */
+  readonly owed;
+  readonly #delivered = new Set<string>();
 
   constructor(grid: Grid) {
     this.pending = grid.map<Pending>('pendingCommands')();
+    this.owed = grid.map<Owed>('owedOutcomes')({
+      fields: { address: textField((owed) => owed.address), since: numberField((owed) => owed.since) },
+      hash: ['address'],
+      sorted: ['since'],
+    });
   }
 
-  begin(origin: CommandOrigin, events: number): void {
+  /** Oldest first. */
+  owedTo(address: string): string[] {
+    const since = (command: string): Seconds => this.owed.get(command)?.since ?? 0;
+    const commands = [...this.owed.hash('address').keys(address)];
+    return commands.filter((command) => !this.#delivered.has(command)).sort((a, b) => since(a) - since(b));
+  }
+
+  /** The next commit stores this. */
+  noteDelivered(address: string, command: string): void {
+    if (this.owed.get(command)?.address === address) this.#delivered.add(command);
+  }
+
+  /** Forgets the outcomes that were delivered, and those that have been owed for too long. */
+  settle(wall: Seconds): void {
+    if (this.owed.size + this.#delivered.size === 0) return;
+    for (const command of this.#delivered) {
+      if (this.owed.get(command)) this.owed.delete(command);
+      else this.#delivered.delete(command);
+    }
+    const bySince = this.owed.sorted('since');
+    const horizon = this.owed.size > MAX_OWED ? bySince.lowest() : wall - OWED_FOR;
+    for (const command of bySince.keys(undefined, horizon)) this.owed.delete(command);
+  }
+
+  begin(origin: CommandOrigin, events: number, wall: Seconds): void {
+    if (origin.client !== undefined)
+      this.owed.set(origin.command, { address: addressOf(origin), since: wall });
     const outcome: CommandOutcome = { ...origin, status: 'pending', ...NO_EFFECT };
     this.pending.set(origin.command, { outcome, unsettled: events, changedAnything: false });
   }

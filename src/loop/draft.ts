@@ -1,5 +1,6 @@
 import type { CommandOutcome, DeadLetter } from '../../domain/api.ts';
 import type { Change } from '../../domain/conflict.ts';
+import { decide, isGuarded } from '../../domain/desk/basis.ts';
 import type { Engine, Result } from '../../domain/engine.ts';
 import { isPlanEvent } from '../../domain/events/schemas.ts';
 import type { Arrival, Origin, Outcome } from '../../domain/round.ts';
@@ -15,7 +16,7 @@ const MAX_ORIGINAL_BYTES = 600_000;
 type Step =
   | { readonly tick: Seconds }
   | { readonly sweep: Seconds }
-  | { readonly wall: Seconds; readonly arrivals: readonly Arrival[] };
+  | { readonly wall: Seconds; readonly arrivals: readonly Arrival[]; readonly together?: true };
 
 /** One batch in the making: it drives the engine, and collects all that must be stored and published. */
 export class Draft {
@@ -90,14 +91,19 @@ export class Draft {
     const arrivals: Arrival[] = [];
     for (const { origin, events, offset } of group) {
       if (offset) this.#offsets.set(`${offset.topic}/${offset.partition}`, offset);
-      if (isCommand(origin)) this.#commands.begin(origin, events.length);
+      if (isCommand(origin)) this.#commands.begin(origin, events.length, this.wall);
       for (const event of events) arrivals.push({ event, origin });
     }
 
     const { origin, refusal, original } = inputs[first];
     if (refusal === undefined) {
-      this.journal.push({ wall: this.wall, arrivals });
-      this.#collect(this.#engine.submit(arrivals, this.wall), group);
+      const { wall } = this;
+      const together = group.length === 1 && arrivals.some(({ event }) => isGuarded(event));
+      this.journal.push(together ? { wall, arrivals, together } : { wall, arrivals });
+      this.#collect(
+        together ? decide(this.#engine, arrivals, wall) : this.#engine.submit(arrivals, wall),
+        group,
+      );
     } else if (arrivals.length > 0) this.#collect(this.#engine.reject(arrivals, refusal), group);
     else {
       this.#engine.countRejected(1);

@@ -46,11 +46,11 @@ interface LoopEvents {
 export class Loop extends EventEmitter<LoopEvents> {
   readonly engine: Engine;
   readonly queue = new Queue();
+  readonly commands: Commands;
   /** Why the store cannot commit, while it cannot. */
   failure: string | undefined;
   readonly #store: Store;
   readonly #clock: Clock;
-  readonly #commands: Commands;
   readonly #durable: ReadonlySet<GridMap<unknown>>;
   readonly #published: Record<Channel, number>;
   #head: Head;
@@ -67,8 +67,12 @@ export class Loop extends EventEmitter<LoopEvents> {
     this.#head = head;
     this.#clock = clock;
     this.#published = { ...head.published };
-    this.#commands = new Commands(engine.grid);
-    this.#durable = new Set([...engine.durable, this.#commands.pending as GridMap<unknown>]);
+    this.commands = new Commands(engine.grid);
+    this.#durable = new Set([
+      ...engine.durable,
+      this.commands.pending,
+      this.commands.owed,
+    ] as GridMap<unknown>[]);
   }
 
   get head(): Head {
@@ -172,7 +176,7 @@ export class Loop extends EventEmitter<LoopEvents> {
 
   async #commitOnce(): Promise<void> {
     const started = performance.now();
-    const draft = new Draft(this.engine, this.#commands, this.#head, this.#clock.wall());
+    const draft = new Draft(this.engine, this.commands, this.#head, this.#clock.wall());
     const proposal = this.engine.grid.propose(() => ({
       inputs: this.#fill(draft, started),
       storedAt: this.storeTime,
@@ -206,6 +210,7 @@ export class Loop extends EventEmitter<LoopEvents> {
       draft.rebuild();
       return [];
     }
+    this.commands.settle(draft.wall);
     const now = this.now;
     if (now > this.engine.now) draft.tick(now);
     const inputs = this.queue.peek(this.#limit);

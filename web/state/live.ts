@@ -12,6 +12,9 @@ export interface Live extends Picture {
   readonly now: number;
 }
 
+/** A picture that has not been whole for this long is not live. */
+const PATIENCE_MILLISECONDS = 3000;
+
 const BLANK: Picture = {
   stations: new Map(),
   junctions: new Map(),
@@ -34,6 +37,7 @@ export const useLive = create<Live>(() => ({ ...BLANK, connection: 'loading', st
 /** Gives a function that takes one connection's frames, and shows them each time that they are whole. */
 export function foldFrames(): (frame: Frame) => void {
   let shown = BLANK;
+  let shownAt = -Infinity;
   let drafts: Record<string, Map<string, unknown>> = {};
   return ({ whole, status, changes }) => {
     for (const [name, entries] of Object.entries(changes)) {
@@ -43,7 +47,11 @@ export function foldFrames(): (frame: Frame) => void {
         else drafts[name].set(key, value);
       }
     }
-    if (!whole) return;
+    if (!whole) {
+      if (performance.now() - shownAt > PATIENCE_MILLISECONDS) useLive.setState({ connection: 'loading' });
+      return;
+    }
+    shownAt = performance.now();
     shown = { ...shown, ...drafts };
     drafts = {};
     const now = status.now === null ? 0 : Date.parse(status.now) / 1000;

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { event } from './envelope.ts';
+import { id, text, time } from './values.ts';
+
+const note = text.nullish();
+const requiredNote = text.regex(/\S/, 'must not be empty');
+
+/** A cause's kind and id. */
+const incident = z.string().min(1, 'must not be empty').max(513);
+
+/** The severity that its author saw. */
+const severity = z.enum(['critical', 'major', 'minor']).nullish();
+
+/** What controllers say to each other about conflicts and incidents. */
+export const deskSchemas = [
+  event('conflict.acknowledged', { conflict: id, note, severity }),
+  event('conflict.shelved', { conflict: id, until: time, note, severity }),
+  event('conflict.unshelved', { conflict: id }),
+  event('conflict.annotated', { conflict: id, note: requiredNote }),
+  event('incident.taken', { incident }),
+  event('incident.released', { incident }),
+  event('incident.annotated', { incident, note: requiredNote }),
+] as const;
+
+export type DeskEvent = z.output<(typeof deskSchemas)[number]>;
+
+export function isDeskEvent(event: object): event is DeskEvent {
+  return 'conflict' in event || 'incident' in event;
+}
