@@ -27,7 +27,6 @@ export const blockedRoute: TripRule = {
           en: (say) =>
             `${say.train(trip)} runs from ${say.station(trip.stations[hop])} at ${say.time(departure)} to ` +
             `${say.station(trip.stations[hop + 1])} at ${say.time(arrival)}, but ${closed(say, blockage)}.`,
-
           nl: (say) =>
             `Trein ${say.train(trip)} rijdt van ${say.station(trip.stations[hop])} (${say.time(departure)}) naar ` +
             `${say.station(trip.stations[hop + 1])} (${say.time(arrival)}), maar ${versperd(say, blockage)}.`,

@@ -27,7 +27,6 @@ export const cannotCouple: TripRule = {
         en: (say) =>
           `${say.train(trip)} leaves ${say.station(trip.stations[hop])} with ` +
           `${named(say, 'family')}, which cannot be coupled.`,
-
         nl: (say) =>
           `Trein ${say.train(trip)} vertrekt uit ${say.station(trip.stations[hop])} met ${named(say, 'familie')}, ` +
           'die niet koppelbaar zijn.',

@@ -17,7 +17,6 @@ export const doubleBooking: TripRule = {
           `${say.who(a)} is planned on ${say.train(a.trip)} until ${say.time(a.arrival)} at ` +
           `${say.station(destinationOf(a))}, but also on ${say.train(b.trip)} from ${say.time(b.departure)} at ` +
           `${say.station(originOf(b))}: ${say.duration(a.arrival - b.departure)} too early.`,
-
         nl: (say) =>
           `${say.who(a)} staat tot ${say.time(a.arrival)} in ${say.station(destinationOf(a))} gepland op trein ` +
           `${say.train(a.trip)}, maar ook vanaf ${say.time(b.departure)} uit ${say.station(originOf(b))} op trein ` +

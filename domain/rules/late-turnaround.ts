@@ -21,12 +21,12 @@ export const lateTurnaround: TripRule = {
       severity: severityOf(wait),
       shortfall: Math.round(wait),
       cause: waitCause(link, inbound),
+      delayed: a,
       explain: {
         en: (say) =>
           `${say.who(a)} reaches ${say.station(destinationOf(a))} on ${say.train(a.trip)} at ` +
           `${say.forecast(arrival, a.arrival)}, needs ${say.duration(link.turnSeconds)} to ` +
           `turn, and ${say.train(b.trip)} leaves at ${say.time(b.departure)}: ${say.duration(wait)} short.`,
-
         nl: (say) =>
           `${say.who(a)} komt met trein ${say.train(a.trip)} om ${say.forecast(arrival, a.arrival)} aan in ` +
           `${say.station(destinationOf(a))}, heeft ${say.duration(link.turnSeconds)} keertijd nodig, en trein ` +

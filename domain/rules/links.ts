@@ -5,7 +5,10 @@ import type { Railway } from '../railway.ts';
 import { type Finding, NOTHING } from './rule.ts';
 import type { Wording } from './words.ts';
 
-type LinkFinding = Pick<Finding, 'severity' | 'shortfall' | 'cause' | 'until' | 'explain' | 'arithmetic'>;
+type LinkFinding = Pick<
+  Finding,
+  'severity' | 'shortfall' | 'cause' | 'delayed' | 'until' | 'explain' | 'arithmetic'
+>;
 
 /** What all findings about the start of a piece share. They end when it has left. */
 export function atDeparture(

@@ -24,7 +24,6 @@ export const locationBreak: TripRule = {
             en: (say) =>
               `${say.who(piece)} stands at ${say.station(restart.station)}, ` +
               but(say, railway, restart.station, piece),
-
             nl: (say) =>
               `${say.who(piece)} staat in ${say.station(restart.station)}, ` +
               maar(say, railway, restart.station, piece),
@@ -44,7 +43,6 @@ const betweenPieces = eachLink(({ a, b, overlaps, sound, cause }, railway) => {
       en: (say) =>
         `${say.who(a)} gets no further than ${say.station(destinationOf(a))} on ${say.train(a.trip)}, at ` +
         `${say.time(a.arrival)}, ${but(say, railway, destinationOf(a), b)}`,
-
       nl: (say) =>
         `${say.who(a)} komt met trein ${say.train(a.trip)} niet verder dan ${say.station(destinationOf(a))} ` +
         `(${say.time(a.arrival)}), ${maar(say, railway, destinationOf(a), b)}`,

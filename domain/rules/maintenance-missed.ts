@@ -31,6 +31,7 @@ export const maintenanceMissed: AppointmentRule = {
         trips: piece ? [piece.trip.trip] : [],
         pieces: piece ? [piece] : [],
         cause: cause ?? piece?.trip.retimings?.at(-1)?.cause ?? PLAN,
+        delayed: elsewhere ? undefined : piece,
         endsAt: end,
         explain: {
           en(say) {

@@ -16,6 +16,8 @@ export interface Finding {
   readonly pieces: readonly Piece[];
   readonly shortfall?: number;
   readonly cause: Cause;
+  /** The piece whose forecast arrival it rests on, from which its chain is followed back. */
+  readonly delayed?: Piece;
   /** When time ends it. */
   readonly endsAt: Seconds;
   /** Where actuals are to be expected, it stays open until one shows that these pieces got past this moment. */

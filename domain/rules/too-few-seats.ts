@@ -26,7 +26,6 @@ export const tooFewSeats: TripRule = {
         en: (say) =>
           `${say.train(trip)} leaves ${say.station(trip.stations[hop])} with ${say.sum(seats)} seats, ` +
           `and needs ${seatsNeeded}: ${shortfall} short.`,
-
         nl: (say) =>
           `Trein ${say.train(trip)} vertrekt uit ${say.station(trip.stations[hop])} met ${say.sum(seats)} ` +
           `zitplaatsen, en heeft er ${seatsNeeded} nodig: ${shortfall} te weinig.`,

@@ -47,7 +47,6 @@ export const tooLong: TripRule = {
           en: (say) =>
             `${say.train(trip)} is ${say.sum(lengths(train))} m long at ${say.station(trip.stations[call])}, ` +
             `and platform ${platform} is ${length} m: ${shortfall} m too long.`,
-
           nl: (say) =>
             `Trein ${say.train(trip)} is in ${say.station(trip.stations[call])} ${say.sum(lengths(train))} m lang, ` +
             `en het perron van spoor ${platform} is ${say.number(length)} m: ${say.number(shortfall)} m te lang.`,

@@ -23,7 +23,6 @@ export const uncoveredLeg: TripRule = {
             `No duty runs ${say.train(trip)} from ${say.station(trip.stations[from])} at ` +
             `${say.time(planned[departureFrom(from)])} to ${say.station(trip.stations[to])} at ` +
             `${say.time(planned[arrivalAt(to)])}.`,
-
           nl: (say) =>
             `Trein ${say.train(trip)} heeft geen materieeldienst van ${say.station(trip.stations[from])} ` +
             `(${say.time(planned[departureFrom(from)])}) tot ${say.station(trip.stations[to])} ` +

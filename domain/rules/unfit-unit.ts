@@ -30,7 +30,6 @@ export const unfitUnit: TripRule = {
               `${say.who(piece)} is ${defect.effect.replaceAll('-', ' ')} (${defect.text ?? `defect ${defect.defect}`}), ` +
               `but is to run ${say.train(trip)} from ${say.station(originOf(piece))} at ` +
               `${say.time(piece.departure)} to ${say.station(destinationOf(piece))}.`,
-
             nl: (say) =>
               `${say.who(piece)} is ${defect.effect === 'immobile' ? 'niet rijvaardig' : 'buiten dienst'} ` +
               `(${defect.text ?? `storing ${defect.defect}`}), maar moet om ${say.time(piece.departure)} trein ` +
