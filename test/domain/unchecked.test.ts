@@ -8,6 +8,7 @@ const complete = () =>
     .station('UT', { platforms: [{ platform: '5', length: 340 }] })
     .station('ASD', { platforms: [{ platform: '2', length: 340 }] })
     .trip('3020', 'UT 08:00 p5, ASD 08:27 p2', { seatsNeeded: 200 })
+    .send('crew-duty.set', { crewDuty: 'D7', legs: [{ trip: '3020' }] })
     .duty('A1', ['3020'], { unit: '4011', unitType: 'ICM3' });
 
 describe('missing data', () => {
