@@ -1,6 +1,6 @@
 import type { DeskCrewDuty, DeskTrip } from '../../domain/desk/types.ts';
 import { stationName } from '../incidents/titles.ts';
-import { newId } from '../state/commands.ts';
+import { newId } from '../state/ids.ts';
 import type { ReportKind } from './entries.ts';
 import { distanceTo, keyOf, plain, runsOf, trainSuggestions } from './lookups.ts';
 import type { Reader } from './reader.ts';

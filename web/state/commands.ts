@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import type { CommandOutcome } from '../../domain/api.ts';
+import { newId } from './ids.ts';
 import { usePreferences } from './view.ts';
 
 const TIMEOUT_MILLISECONDS = 15_000;
@@ -21,12 +22,6 @@ export interface Command {
   /** The service's id for it. */
   readonly id?: string;
   readonly outcome?: CommandOutcome;
-}
-
-/** `crypto.randomUUID` is missing where the desk is served over plain HTTP. */
-export function newId(bytes = 12): string {
-  const random = crypto.getRandomValues(new Uint8Array(bytes));
-  return Array.from(random, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
 /** Names this tab to the service, which pushes it the outcomes of its commands. */
