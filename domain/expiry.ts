@@ -26,6 +26,9 @@ export function dropFactsBefore(railway: Railway, time: Seconds): void {
     toSeconds(date) < time && legs.every((leg) => !facts.trips.get(leg.tripKey));
   dropWhere(facts.duties, hasNoTrips);
   dropWhere(facts.crewDuties, hasNoTrips);
+  for (const key of facts.formerCrews.keys())
+    if (toSeconds(key.slice(0, key.indexOf('/'))) < time && !facts.trips.get(key))
+      facts.formerCrews.delete(key);
   for (const key of facts.availability.keys()) if (!facts.crewDuties.get(key)) facts.availability.delete(key);
   dropWhere(facts.maintenance, ({ end }) => end < time);
   dropWhere(facts.blockages, ({ liftedAt, end }) => (liftedAt ?? end ?? Infinity) < time);

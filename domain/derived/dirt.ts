@@ -85,7 +85,10 @@ const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
     for (const { unit } of both(change)) dirt.rotations.add(unit);
   },
   duties(dirt, _, change) {
-    if (differs(change)) dirt.workings.add(change.key);
+    if (!differs(change)) return;
+    dirt.workings.add(change.key);
+    for (const { decisions } of both(change))
+      for (const { dropped } of decisions) dirt.runs.addAll(dropped ?? []);
   },
   crewDuties(dirt, _, change) {
     if (!differs(change)) return;

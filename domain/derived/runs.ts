@@ -1,7 +1,7 @@
 import { cancelledHops } from '../facts/alterations.ts';
 import { findRange, plannedTimes } from '../facts/calls.ts';
 import { absencesOf } from '../facts/crews.ts';
-import type { CrewDuty, Trip } from '../facts/types.ts';
+import type { CrewDuty, Decision, Trip } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import { comparePieces } from './rotations.ts';
 import { obstaclesOf } from './tracks.ts';
@@ -53,7 +53,13 @@ export function runOf(railway: Railway, key: string, trip: Trip): Run {
     starts: trimmed(starts),
     obstacles: trimmed(obstacles),
     drivers: trimmed(driversOf(railway, key, trip)),
+    cuts: trimmed(cutsOf(railway, key)),
   };
+}
+
+function cutsOf({ facts }: Railway, key: string): Decision[] {
+  const duties = facts.duties.values([...facts.duties.hash('dropped').keys(key)].sort());
+  return duties.flatMap(({ decisions }) => decisions.filter(({ dropped }) => dropped?.includes(key)));
 }
 
 function driversOf({ facts }: Railway, key: string, trip: Trip): Driver[] {

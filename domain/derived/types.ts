@@ -113,6 +113,8 @@ export interface Run {
   /** The open blockages on its running hops, whatever their times. */
   readonly obstacles: readonly Obstacle[];
   readonly drivers: readonly Driver[];
+  /** The decisions that took a duty off it. */
+  readonly cuts: readonly Decision[];
 }
 
 export interface Forecast {

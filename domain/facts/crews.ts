@@ -19,8 +19,7 @@ export function setCrewDuty(facts: Facts, event: EventOf<'crew-duty.set'>, at: S
   for (const leg of former) {
     const known = facts.formerCrews.get(leg.tripKey) ?? [];
     const isSame = (other: Leg): boolean => other.tripKey === leg.tripKey && sameData(other, leg);
-    if (facts.trips.get(leg.tripKey) && !kept.some(isSame) && !known.some(isSame))
-      facts.formerCrews.set(leg.tripKey, [...known, leg]);
+    if (!kept.some(isSame) && !known.some(isSame)) facts.formerCrews.set(leg.tripKey, [...known, leg]);
   }
   return applied;
 }

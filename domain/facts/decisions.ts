@@ -47,7 +47,10 @@ export function cutDuty(facts: Facts, event: EventOf<'duty.cut'>, at: Seconds): 
   const [before, rest] = split(facts, duty.legs, toSeconds(event.after));
   const [dropped, after] = split(facts, rest, event.until == null ? Infinity : toSeconds(event.until));
   if (dropped.length === 0) return false;
-  decide(facts, duty, [...before, ...after], decisionOn(facts, dropped, event, duty.duty));
+  decide(facts, duty, [...before, ...after], {
+    ...decisionOn(facts, dropped, event, duty.duty),
+    dropped: dropped.map(({ tripKey }) => tripKey),
+  });
   return true;
 }
 

@@ -101,8 +101,9 @@ export function declareFacts(grid: Grid) {
         unit: textField((duty) => duty.legs.flatMap((leg) => leg.unit ?? [])),
         unitType: textField((duty) => duty.planned.unitType),
         tripKey: textField((duty) => duty.legs.map((leg) => leg.tripKey)),
+        dropped: textField((duty) => duty.decisions.flatMap(({ dropped = [] }) => dropped)),
       },
-      hash: ['date', 'unit', 'unitType', 'tripKey'],
+      hash: ['date', 'unit', 'unitType', 'tripKey', 'dropped'],
     }),
     crewDuties: grid.map<CrewDuty>('crewDuties')({
       fields: {

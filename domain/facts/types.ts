@@ -129,6 +129,8 @@ export interface Decision extends Stamped {
   readonly end: Seconds;
   /** The units that gave or took those hops. */
   readonly units: readonly string[];
+  /** The keys of the trips on which it left hops to no other duty. */
+  readonly dropped?: readonly string[];
   readonly cause: Cause;
 }
 

@@ -1,6 +1,7 @@
 import { type Cause, PLAN } from '../conflict.ts';
 import type { Forecast, Formation, Piece, Run } from '../derived/types.ts';
 import { arrivalAt, departureFrom } from '../facts/calls.ts';
+import type { Decision } from '../facts/types.ts';
 import type { Finding } from './rule.ts';
 
 type HopFinding = Pick<Finding, 'severity' | 'shortfall' | 'explain' | 'arithmetic'>;
@@ -14,7 +15,7 @@ export function onHop(run: Run, forecast: Forecast, hop: number): Omit<Finding, 
     dueAt: run.planned[departureFrom(hop)],
     trips: [run.trip.trip],
     pieces,
-    cause: formationCause(pieces),
+    cause: formationCause(pieces, run.cuts),
     endsAt: forecast.times[arrivalAt(hop + 1)],
   };
 }
@@ -33,8 +34,8 @@ export function eachHop(
   };
 }
 
-/** The last decision that put one of these pieces in the train, else the plan. */
-export function formationCause(pieces: readonly Piece[]): Cause {
-  const decisions = pieces.flatMap((piece) => piece.decision ?? []);
+/** The last decision that put one of these pieces in the train or took a duty out of it, else the plan. */
+export function formationCause(pieces: readonly Piece[], cuts: readonly Decision[] = []): Cause {
+  const decisions = [...pieces.flatMap((piece) => piece.decision ?? []), ...cuts];
   return decisions.sort((a, b) => a.at - b.at).at(-1)?.cause ?? PLAN;
 }

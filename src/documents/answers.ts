@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type * as Api from '../../domain/api.ts';
 import type { Page } from '../../domain/catalog.ts';
 import type * as Conflicts from '../../domain/conflict.ts';
+import type * as Desk from '../../domain/desk/types.ts';
+import { LANGUAGES } from '../../domain/language.ts';
 
 /** Makes each field count when types are compared, the optional ones too. */
 type Fields<Type> = Type extends readonly (infer Item)[]
@@ -73,6 +75,37 @@ const effect = z.object({
   waiting: texts.describe('What the waiting events wait for.'),
 });
 
+const events = z
+  .array(z.looseObject({ type: z.string() }))
+  .describe(
+    'Post them as they are. They apply together, and only while what they were tried on still holds.',
+  );
+
+const fix = schemaOf<Omit<Desk.Fix, 'events'>>()(
+  effect.pick({ opened: true, updated: true, closed: true }).extend({
+    summary: z.string(),
+    steps: texts.describe('One sentence for each move.'),
+    remaining: count.describe('How many of the conflicts that were asked about it leaves open.'),
+    cancelledKm: z.number(),
+    emptyKm: z.number(),
+    delayMinutes: z.number().describe("What it adds to the trips' delay at their ends."),
+  }),
+);
+
+const explanation = z.object({
+  language: z.enum(LANGUAGES),
+  message: z.string(),
+  arithmetic: z.array(z.object({ label: z.string(), value: z.string() })).describe('The last is the result.'),
+  chain: z.array(z.object({ text: z.string(), trip: z.string().optional() })).describe('From the cause on.'),
+  reports: z.array(
+    z.object({
+      text: z.string(),
+      at: z.number().describe('Seconds since 1970.'),
+      source: z.string().optional(),
+    }),
+  ),
+});
+
 const outcome = effect.extend({
   command: z.string(),
   client: z.string().optional(),
@@ -113,7 +146,9 @@ export const ANSWERS = {
   Conflict: conflict,
   Change: schemaOf<Conflicts.Change>()(z.union([opening, closing])),
   Snapshot: schemaOf<Api.Snapshot>()(snapshot),
-  Effect: schemaOf<Api.Effect>()(effect),
+  Trial: schemaOf<Api.Effect>()(effect).extend({ events }),
+  Fixes: z.object({ fixes: z.array(fix.extend({ events })).describe('Best first.') }),
+  Explanation: schemaOf<Desk.Explanation>()(explanation),
   CommandOutcome: schemaOf<Api.CommandOutcome>()(outcome),
   StreamMessage: schemaOf<Api.StreamMessage>()(
     z.union([

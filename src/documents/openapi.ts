@@ -1,7 +1,8 @@
+import { LANGUAGES } from '../../domain/language.ts';
 import { kindsOf, RULES } from '../../domain/rules/index.ts';
 import { severity } from './answers.ts';
 import { BEARER, CLIENT, INFO } from './info.ts';
-import { components, EVENT_NAMES, reference, SCHEMA_FILES } from './json-schemas.ts';
+import { components, EVENT_NAMES, reference, SCHEMA_FILES, type SchemaName } from './json-schemas.ts';
 import { answer, COUNT, content, operation, query, segment, TEXT } from './operation.ts';
 
 const oneOrMany = {
@@ -62,7 +63,7 @@ const INPUT = {
       'whatIf',
       'viewer',
       'Try events, and change nothing',
-      { 200: answer('Effect', 'What they would do.') },
+      { 200: answer('Trial', 'What they would do.') },
       { requestBody },
     ),
   },
@@ -113,6 +114,24 @@ const READS = {
       },
     ),
   },
+};
+
+function about(operationId: string, summary: string, name: SchemaName, description: string): object {
+  const parameters = [segment('id'), query('lang', { ...TEXT, enum: LANGUAGES, default: 'en' })];
+  return {
+    get: operation(operationId, 'viewer', summary, { 200: answer(name, description) }, { parameters }),
+  };
+}
+
+const ADVICE = {
+  '/api/conflicts/{id}/explanation': about(
+    'explain',
+    'How a conflict comes about',
+    'Explanation',
+    'Its working.',
+  ),
+  '/api/conflicts/{id}/fixes': about('fixConflict', 'Checked fixes for a conflict', 'Fixes', 'Best first.'),
+  '/api/incidents/{id}/fixes': about('fixIncident', 'Checked fixes for an incident', 'Fixes', 'Best first.'),
 };
 
 const SIGN_IN = {
@@ -173,7 +192,7 @@ export function openApi(): object {
   return {
     openapi: '3.1.0',
     info: INFO,
-    paths: { ...INPUT, ...READS, ...SIGN_IN, ...OPERATIONS },
+    paths: { ...INPUT, ...READS, ...ADVICE, ...SIGN_IN, ...OPERATIONS },
     components: {
       schemas,
       responses: {

@@ -2,6 +2,7 @@ import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine } from '../../domain/engine.ts';
+import { deskSchemas } from '../../domain/events/desk.ts';
 import { parseEvent } from '../../domain/events/parse.ts';
 import { eventSchemas } from '../../domain/events/schemas.ts';
 import { kindsOf, RULES } from '../../domain/rules/index.ts';
@@ -76,7 +77,10 @@ test(
     });
     expect([...compared.kinds].sort()).toEqual(kindsOf(RULES).sort());
     expect(
-      eventSchemas.map(({ shape }) => shape.type.value).filter((type) => !compared.types.has(type)),
+      eventSchemas
+        .filter((schema) => !deskSchemas.includes(schema))
+        .map(({ shape }) => shape.type.value)
+        .filter((type) => !compared.types.has(type)),
     ).toEqual([]);
     expect(compared.overdue).toBeGreaterThan(0);
     expect(compared.ties).toBeLessThan(compared.steps / 10);

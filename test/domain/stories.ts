@@ -15,6 +15,7 @@ const STATIONS = Object.keys(POSITIONS);
 const UNITS = ['u1', 'u2', 'u3', 'u4'];
 const TYPES = ['ICM', 'DDZ', 'SLT'];
 const DUTIES = ['d1', 'd2', 'd3'];
+const CREWS = ['c1', 'c2'];
 const TRIPS = ['t1', 't2', 't3', 't4', 't5'];
 
 const iso = (time) => toIso(time, HOUR);
@@ -92,6 +93,14 @@ function author(random) {
       unit: maybe(80, pick(UNITS)),
       unitType: maybe(60, pick(TYPES)),
     };
+  }
+
+  function crewSet(date = someDate(), crewDuty = pick(CREWS)) {
+    return { type: 'crew-duty.set', crewDuty, date, legs: dutySet(date).legs };
+  }
+
+  function availability(type, { start, end } = period()) {
+    return { type, crewDuty: pick(CREWS), date: someDate(), start: maybe(50, start), end: maybe(50, end) };
   }
 
   function stationSet(station = pick(STATIONS)) {
@@ -186,6 +195,8 @@ function author(random) {
     unitSet,
     blockage,
     blockage,
+    () => availability('crew.unavailable'),
+    () => availability('crew.available'),
     ([from, to] = two(STATIONS)) => ({
       type: 'section.set',
       from,
@@ -207,7 +218,7 @@ function author(random) {
     () => ({ type: 'unit.located', unit: pick(UNITS), station: pick(STATIONS) }),
   ];
 
-  const plans = [tripSet, tripSet, dutySet, dutySet, someTrip];
+  const plans = [tripSet, tripSet, dutySet, dutySet, crewSet, someTrip];
 
   const decisions = [
     ({ about, near } = atCall()) => ({ type: 'trip.retimed', ...about, departure: near() }),
@@ -217,6 +228,13 @@ function author(random) {
       date,
       unit: pick([...UNITS, null]),
       after: maybe(60, iso(someTime(date))),
+    }),
+    (date = someDate(), { start, end } = period(someTime(date))) => ({
+      type: 'duty.cut',
+      duty: pick(DUTIES),
+      date,
+      after: start,
+      until: maybe(60, end),
     }),
     (date = someDate()) => ({
       type: 'duties.swapped',
@@ -264,6 +282,7 @@ function author(random) {
       ...UNITS.filter(() => chance(70)).map((unit) => unitSet(unit)),
       ...DATES.flatMap((date) => TRIPS.slice(0, int(2, 5)).map((trip) => tripSet(date, trip))),
       ...DATES.flatMap((date) => DUTIES.slice(0, int(2, 3)).map((duty) => dutySet(date, duty))),
+      ...CREWS.map((crewDuty) => crewSet(DATES[0], crewDuty)),
     ];
     const steps = plan.map((event) => stamped(event, HOUR));
     for (let count = int(20, 50); count > 0; count--) steps.push(step(steps));

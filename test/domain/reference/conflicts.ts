@@ -1,4 +1,5 @@
 import { range, seconds } from './calls.ts';
+import { lacksDriver } from './crews.ts';
 import { factsOf } from './facts.ts';
 import { forecaster, lastActual } from './forecast.ts';
 import { legsOf } from './legs.ts';
@@ -40,7 +41,7 @@ export function referenceConflicts(events, now) {
   const links = linksOf(facts, pieces);
   const path = facts.blockages.size > 0 ? pathFinder(facts) : undefined;
   const world = { ...facts, ...forecaster(links), now, pieces, links, path };
-  const tripRules = [uncoveredLegs, blockedRoutes, cannotCouple, tooFewSeats, tooLong];
+  const tripRules = [uncoveredLegs, blockedRoutes, cannotCouple, tooFewSeats, tooLong, crewMissing];
   return [
     ...links.flatMap((link) => linkConflict(world, link)),
     ...pieces.flatMap((piece) => [...wrongRestart(world, piece), ...unfitUnit(world, piece)]),
@@ -165,6 +166,13 @@ function tooFewSeats(world, trip) {
       const shortfall = (trip.seatsNeeded ?? 0) - total(seats);
       return shortfall > 0 ? [hopConflict(world, 'too-few-seats', trip, hop, { shortfall })] : [];
     })
+    .slice(0, 1);
+}
+
+function crewMissing(world, trip) {
+  return hopsAhead(world, trip)
+    .filter((hop) => lacksDriver(world, trip, hop))
+    .map((hop) => hopConflict(world, 'crew-missing', trip, hop))
     .slice(0, 1);
 }
 

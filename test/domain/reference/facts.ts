@@ -1,5 +1,6 @@
 import { callIndex, dated, seconds, visitName } from './calls.ts';
-import { assign, swap } from './legs.ts';
+import { crewsOf } from './crews.ts';
+import { assign, shorten, swap } from './legs.ts';
 import { liveStateOf, outlasting, record } from './live.ts';
 
 /** Drops repeated ids and retracted events. */
@@ -73,6 +74,7 @@ function apply(facts, event) {
   else if (type === 'duty.set') setDuty(duties, event);
   else if (type === 'duty.removed') duties.delete(dated(date, event.duty));
   else if (type === 'duty.assigned') assign(facts, duty(event.duty), event);
+  else if (type === 'duty.cut') shorten(facts, duty(event.duty), event);
   else if (type === 'duties.swapped') swap(facts, event.duties.map(duty), event);
 }
 
@@ -90,6 +92,7 @@ export function factsOf(all) {
     appointments: newest(events, ['maintenance.set', 'maintenance.removed'], (event) => event.maintenance),
     defects: newest(events, ['defect.reported', 'defect.cleared'], ({ defect }) => defect),
     blockages: newest(events, ['blockage.set', 'blockage.lifted'], ({ blockage }) => blockage),
+    crews: crewsOf(events),
     trips: new Map(),
     duties: new Map(),
   };

@@ -49,6 +49,12 @@ export function assign(facts, duty, { unit, after, at }) {
   duty.legs = mended(handOver(facts, duty.legs, { time, unit }));
 }
 
+export function shorten(facts, duty, { after, until }) {
+  const { before, after: rest } = cut(facts, duty.legs, seconds(after));
+  const { before: dropped, after: kept } = cut(facts, rest, until ? seconds(until) : Infinity);
+  if (dropped.length > 0) duty.legs = mended([...before, ...kept]);
+}
+
 export function swap(facts, duties, { after }) {
   const halves = duties.map(({ legs }) => cut(facts, legs, seconds(after)));
   for (const [index, duty] of duties.entries()) {
