@@ -1,5 +1,6 @@
-import { useCallback, useEffect, useState } from 'react';
+import { create } from 'zustand';
 import type { Me, SignInMethod } from '../domain/api.ts';
+import type { Phrase } from '../domain/language.ts';
 
 const RETRY_MILLISECONDS = 1000;
 const TIMEOUT_MILLISECONDS = 5000;
@@ -16,32 +17,36 @@ async function askSession(): Promise<Session> {
   return { state: 'unreachable' };
 }
 
-/** Who is signed in, and a way to ask again. */
-export function useSession(): [Session, () => void] {
-  const [session, setSession] = useState<Session>({ state: 'asking' });
-  const refresh = useCallback(() => {
-    askSession().then(setSession, () => setSession({ state: 'unreachable' }));
-  }, []);
-  useEffect(refresh, [refresh]);
-  useEffect(() => {
-    const timer =
-      session.state === 'unreachable' ? window.setTimeout(refresh, RETRY_MILLISECONDS) : undefined;
-    return () => clearTimeout(timer);
-  }, [session, refresh]);
-  return [session, refresh];
+export const useSession = create<Session>(() => ({ state: 'asking' }));
+
+/** Asks who is signed in. An open desk stays open while the service does not answer. */
+export async function refreshSession(): Promise<void> {
+  const session = await askSession().catch((): Session => ({ state: 'unreachable' }));
+  if (session.state === 'unreachable') {
+    if (useSession.getState().state === 'signed-in') return;
+    setTimeout(refreshSession, RETRY_MILLISECONDS);
+  }
+  useSession.setState(session, true);
+}
+
+/** False for a viewer. */
+export function useMayAct(): boolean {
+  return useSession((session) => session.state === 'signed-in' && session.me.role !== 'viewer');
 }
 
 /** Exchanges a token for the session cookie. Gives the reason if that fails. */
-export async function signIn(token: string): Promise<string | undefined> {
-  if (!/^[!-~]+$/.test(token)) return 'that is not a token';
+export async function signIn(token: string): Promise<Phrase | undefined> {
+  if (!/^[!-~]+$/.test(token)) return { en: 'that is not a token', nl: 'dat is geen token' };
   try {
     const response = await fetch('/auth/login', {
       method: 'POST',
       headers: { authorization: `Bearer ${token}` },
     });
-    return response.ok ? undefined : (await response.json()).detail;
+    if (response.ok) return undefined;
+    const { detail } = await response.json();
+    return { en: detail, nl: response.status === 401 ? 'het token is niet geldig' : detail };
   } catch {
-    return 'the service does not answer';
+    return { en: 'the service does not answer', nl: 'de server antwoordt niet' };
   }
 }
 

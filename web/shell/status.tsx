@@ -1,0 +1,138 @@
+import { type ReactNode, useMemo } from 'react';
+import type { Severity } from '../../domain/conflict.ts';
+import type { DeskStatus } from '../../domain/desk/types.ts';
+import { kindName } from '../kinds.ts';
+import { useClock, useWords } from '../language.ts';
+import { SeverityMark } from '../severity.tsx';
+import { useLive } from '../state/live.ts';
+import { usePreferences } from '../state/view.ts';
+import { WORDS } from './words.ts';
+
+const SEVERITIES: readonly Severity[] = ['critical', 'major', 'minor'];
+const OLD_FEED_SECONDS = 120;
+
+/** Only while there is a live picture with trips in it: zeros would read as an all-clear. */
+export function Counts(): ReactNode {
+  const conflicts = useLive((live) => live.conflicts);
+  const known = useLive((live) => live.connection === 'live' && live.trips.size > 0);
+  const all = useMemo(() => [...conflicts.values()], [conflicts]);
+  return (
+    <p className="counts">
+      {SEVERITIES.map((severity) => (
+        <span key={severity}>
+          <SeverityMark severity={severity} named />{' '}
+          <b>{known ? all.filter((conflict) => conflict.severity === severity).length : '?'}</b>
+        </span>
+      ))}
+    </p>
+  );
+}
+
+export function NetworkClock(): ReactNode {
+  const words = useWords(WORDS);
+  const clock = useClock();
+  const now = useLive((live) => Math.floor(live.now));
+  const connection = useLive((live) => live.connection);
+  const simulated = useLive((live) => live.status?.simulated);
+  return (
+    <p className="network-clock">
+      {simulated && <span className="badge">{words.simulated}</span>}
+      <b className={`connection ${connection}`}>{words.connection[connection]}</b>
+      {now > 0 && (
+        <>
+          <time dateTime={new Date(now * 1000).toISOString()}>
+            {clock.time(now)}
+            <span className="quiet">:{String(now % 60).padStart(2, '0')}</span>
+          </time>
+          <small>
+            {clock.day(now)}
+            <br />
+            {clock.timeZone}
+          </small>
+        </>
+      )}
+    </p>
+  );
+}
+
+/** Every reason for which the whole desk may be behind. */
+export function Alarms(): ReactNode {
+  const words = useWords(WORDS);
+  const clock = useClock();
+  const { connection, status, now } = useLive();
+  const alarms =
+    connection === 'lost'
+      ? [`${words.lost} ${now > 0 ? words.asOf(clock.time(now)) : ''}`]
+      : [
+          ...(status?.stale ? [words.stale] : []),
+          ...(status?.reasons.map((reason) => `${words.incomplete}: ${reason}.`) ?? []),
+        ];
+  return alarms.map((alarm) => (
+    <p key={alarm} className={connection === 'lost' ? 'alarm lost' : 'alarm'} role="alert">
+      {alarm}
+    </p>
+  ));
+}
+
+function Figure({ name, wrong, children }: { name: string; wrong: boolean; children: ReactNode }): ReactNode {
+  return (
+    <span className={wrong ? 'figure wrong' : 'figure'}>
+      {name}: <b>{children}</b>
+    </span>
+  );
+}
+
+function Unchecked({ unchecked }: Pick<DeskStatus, 'unchecked'>): ReactNode {
+  const words = useWords(WORDS);
+  const language = usePreferences((preferences) => preferences.language);
+  if (unchecked.length === 0) return <span className="figure">{words.allChecked}</span>;
+  const kinds = new Map<string, string[]>();
+  for (const { kind, reason } of unchecked) {
+    kinds.set(reason[language], [...(kinds.get(reason[language]) ?? []), kindName(kind, language)]);
+  }
+  return (
+    <>
+      <b className="figure wrong">{words.unchecked}</b>
+      {Array.from(kinds, ([reason, names]) => (
+        <span key={reason} className="figure">
+          <b>{names.join(', ')}:</b> {reason}
+        </span>
+      ))}
+    </>
+  );
+}
+
+/** What the conflicts rest on, and what was not looked at. */
+export function Sources(): ReactNode {
+  const words = useWords(WORDS);
+  const clock = useClock();
+  const status = useLive((live) => (live.connection === 'live' ? live.status : undefined));
+  if (!status) return `${words.status}: ${words.unknown}`;
+  const { lag, feeds, input, unchecked } = status;
+  return (
+    <>
+      <Figure name={words.lag} wrong={lag === null || (lag > 0 && !status.ready)}>
+        {lag ?? words.unknown}
+      </Figure>
+      {feeds.length === 0 && <span className="figure">{words.noFeeds}</span>}
+      {feeds.map(({ name, age, error, unmatched }) => (
+        <Figure key={name} name={name} wrong={error !== undefined || age === null || age > OLD_FEED_SECONDS}>
+          {[
+            age === null ? words.noData : words.ago(clock.duration(age)),
+            unmatched && words.unmatched(unmatched),
+            error,
+          ]
+            .filter(Boolean)
+            .join(', ')}
+        </Figure>
+      ))}
+      <Figure name={words.rejected} wrong={input.rejected > 0}>
+        {input.rejected}
+      </Figure>
+      <Figure name={words.waiting} wrong={input.waiting > 0}>
+        {input.waiting}
+      </Figure>
+      <Unchecked unchecked={unchecked} />
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import type { CommandOutcome } from '../../domain/api.ts';
+import type { Frame } from '../../domain/desk/types.ts';
+import { refreshSession } from '../session.ts';
+import { CLIENT, recheckCommands, takeOutcome } from './commands.ts';
+import { foldFrames, useLive } from './live.ts';
+
+const RECONNECT_MILLISECONDS = 1000;
+/** The service sends a frame every second. */
+const SILENCE_MILLISECONDS = 4000;
+
+type Message = ({ readonly type: 'frame' } & Frame) | ({ readonly type: 'outcome' } & CommandOutcome);
+
+/** Keeps `useLive` up to date until the returned function is called, which also empties it. */
+export function follow(): () => void {
+  let socket: WebSocket;
+  let timer: number | undefined;
+
+  function schedule(step: () => void, milliseconds: number): void {
+    clearTimeout(timer);
+    timer = window.setTimeout(step, milliseconds);
+  }
+
+  // A dead link can take minutes to close, so nothing waits for it.
+  function abandon(): void {
+    socket.onclose = null;
+    socket.onmessage = null;
+    socket.close();
+  }
+
+  function lose(): void {
+    abandon();
+    useLive.setState({ connection: 'lost' });
+    // A browser does not tell why a connection was refused. The session may have ended.
+    void refreshSession();
+    schedule(connect, RECONNECT_MILLISECONDS);
+  }
+
+  function connect(): void {
+    const fold = foldFrames();
+    socket = new WebSocket(`${location.origin.replace('http', 'ws')}/api/stream?client=${CLIENT}&view=desk`);
+    socket.onopen = recheckCommands;
+    socket.onclose = lose;
+    socket.onmessage = ({ data }) => {
+      const message: Message = JSON.parse(data);
+      if (message.type === 'outcome') takeOutcome(message);
+      if (message.type !== 'frame') return;
+      fold(message);
+      schedule(lose, SILENCE_MILLISECONDS);
+    };
+    schedule(lose, SILENCE_MILLISECONDS);
+  }
+
+  connect();
+  return () => {
+    clearTimeout(timer);
+    abandon();
+    useLive.setState(useLive.getInitialState());
+  };
+}
