@@ -38,3 +38,6 @@ export function progressOf(trip: DeskTrip, time: Seconds): Progress | undefined 
     return trip.cancelled?.includes(call - 1) ? undefined : { call, share: 0 };
   }
 }
+
+/** From this delay on, the pictures show a train as late. */
+export const LATE_SECONDS = 180;
