@@ -6,6 +6,7 @@ import { useMayAct } from '../session.ts';
 import { send } from '../state/commands.ts';
 import { useLive } from '../state/live.ts';
 import { type Selection, usePreferences } from '../state/view.ts';
+import { useHeld } from './held.ts';
 import { Link } from './parts.tsx';
 import { WORDS } from './words.ts';
 
@@ -80,16 +81,20 @@ export function useReports(): Report[] {
 
 export function ReportList({ reports }: { reports: readonly Report[] }): ReactNode {
   const mayAct = useMayAct();
+  const [shown, holding] = useHeld(reports);
+  const inForce = new Set(reports.map(({ key }) => key));
   return (
-    <ul className="reports-in-force">
-      {reports.map(({ key, title, about, subjects, action, ending }) => (
+    <ul className="reports-in-force" {...holding}>
+      {shown.map(({ key, title, about, subjects, action, ending }) => (
         <li key={key}>
-          <p>
-            <Link {...subjects[0]}>{title}</Link>
-            <small>{about}</small>
-          </p>
+          <Link {...subjects[0]}>{inForce.has(key) ? title : <s>{title}</s>}</Link>
+          <small>{about}</small>
           {mayAct && (
-            <button type="button" onClick={() => send(`${action}: ${title}`, [ending])}>
+            <button
+              type="button"
+              disabled={!inForce.has(key)}
+              onClick={() => send(`${action}: ${title}`, [ending])}
+            >
               {action}
             </button>
           )}

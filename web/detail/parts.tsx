@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from 'react';
-import type { Conflict } from '../../domain/conflict.ts';
 import { byDue } from '../incidents/grouping.ts';
 import { ConflictLines } from '../incidents/lines.tsx';
 import { stationName } from '../incidents/titles.ts';
@@ -7,6 +6,7 @@ import { useClock, useWords } from '../language.ts';
 import { useFocus } from '../state/focus.ts';
 import { useLive } from '../state/live.ts';
 import { type Selection, select } from '../state/view.ts';
+import { useHeld } from './held.ts';
 import { WORDS } from './words.ts';
 
 const PAGE = 20;
@@ -67,16 +67,11 @@ export function Conflicts(): ReactNode {
   const focus = useFocus();
   const open = useLive((live) => live.conflicts);
   const [limit, setLimit] = useState(PAGE);
-  const [held, setHeld] = useState<readonly Conflict[]>();
-  const conflicts = held ?? [...focus.conflicts].flatMap((id) => open.get(id) ?? []).sort(byDue);
+  const [conflicts, holding] = useHeld([...focus.conflicts].flatMap((id) => open.get(id) ?? []).sort(byDue));
   if (conflicts.length === 0) return null;
   return (
     <Part title={`${words.conflicts} (${focus.conflicts.size})`}>
-      <ul
-        className="conflicts"
-        onPointerEnter={() => setHeld(conflicts)}
-        onPointerLeave={() => setHeld(undefined)}
-      >
+      <ul className="conflicts" {...holding}>
         {conflicts.slice(0, limit).map((conflict) => {
           const { id } = conflict;
           return (

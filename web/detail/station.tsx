@@ -51,7 +51,7 @@ export function StationDetail({ id }: { id: string }): ReactNode {
                 <td>
                   <Link kind="trip" id={key} />
                 </td>
-                <td>
+                <td className="place">
                   {stationName({ stations }, trip.stations[trip.stations.length - 1])}{' '}
                   {trip.cancelled?.includes(call) && <span className="critical">{words.cancelled}</span>}
                 </td>

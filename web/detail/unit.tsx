@@ -53,7 +53,7 @@ export function UnitDetail({ id }: { id: string }): ReactNode {
                 <td>
                   <Link kind="trip" id={key} />
                 </td>
-                <td>
+                <td className="place">
                   {name(from)} – {name(to)}
                 </td>
               </tr>

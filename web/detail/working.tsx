@@ -14,7 +14,7 @@ const PAUSE_MILLISECONDS = 700;
 /** A report that confirms the forecast changes nothing that the desk sees, but for its age. */
 const REFRESH_SECONDS = 30;
 
-/** How a conflict comes about. The children wait for it, so that it never pushes them aside. */
+/** How a conflict comes about. The children come after its sum, and wait for it so as not to be pushed aside. */
 export function Working({ conflict, children }: { conflict: Conflict; children: ReactNode }): ReactNode {
   const words = useWords(WORDS);
   const { ago } = useWords(LIST_WORDS);
@@ -45,6 +45,7 @@ export function Working({ conflict, children }: { conflict: Conflict; children: 
           </dl>
         )}
       </section>
+      {(body || failed) && children}
       {body && body.chain.length > 0 && (
         <Part title={words.chain}>
           <ol className="chain">
@@ -75,7 +76,6 @@ export function Working({ conflict, children }: { conflict: Conflict; children: 
           ))}
         </Part>
       )}
-      {(body || failed) && children}
     </>
   );
 }

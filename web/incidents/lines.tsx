@@ -37,11 +37,12 @@ export function IncidentLines({ row, clock }: Timed & { row: IncidentRow }): Rea
   const { id, title, open } = row;
   if (open.length === 0) {
     return (
-      <div className="lines closed">
-        <span />
-        <span className="name">{title}</span>
-        <Closed />
-      </div>
+      <span className="lines closed">
+        <span>
+          <span className="name">{title}</span>
+          <Closed />
+        </span>
+      </span>
     );
   }
   const [first] = open;
@@ -50,24 +51,27 @@ export function IncidentLines({ row, clock }: Timed & { row: IncidentRow }): Rea
   const until = shelvedUntil(first, live.conflictMarks, live.now);
   const progress = unseen > 0 ? words.unacknowledged(unseen) : words.acknowledged;
   return (
-    <div className={unseen > 0 && until === undefined ? 'lines unseen' : 'lines'}>
+    <span className={unseen > 0 && until === undefined ? 'lines unseen' : 'lines'}>
       <SeverityMark severity={worstOf(open)} />
-      <span className="name" title={title}>
-        {title}
+      <span>
+        <span className="name" title={title}>
+          {title}
+        </span>
       </span>
-      <TimeLeft due={dueOf(first)} clock={clock} />
-      <small className="about">
-        {kindName(first.kind)} · {stationName(live, first.station)}
-      </small>
-      <small className="aside">{clock.time(dueOf(first))}</small>
-      <small className="about tally">
-        <span>
+      <span>
+        <small>
+          {clock.time(dueOf(first))} {kindName(first.kind)} · {stationName(live, first.station)}
+        </small>
+        <TimeLeft due={dueOf(first)} clock={clock} />
+      </span>
+      <span>
+        <small>
           {words.conflicts(open.length)} ·{' '}
           {until === undefined ? progress : words.shelvedUntil(clock.time(until))}
-        </span>
-        {owner && <span className="owner">{owner.by ?? '?'}</span>}
-      </small>
-    </div>
+        </small>
+        {owner && <small className="owner">{owner.by ?? words.taken}</small>}
+      </span>
+    </span>
   );
 }
 
@@ -83,23 +87,30 @@ export function ConflictLines({
   const seen = isAcknowledged(conflict, live.conflictMarks);
   const until = shelvedUntil(conflict, live.conflictMarks, live.now);
   const about = [
+    overdue && words.overdue,
+    until !== undefined && words.shelvedUntil(clock.time(until)),
     trips.map((trip) => trainNumber(live, date, trip)).join(' → '),
     stationName(live, station),
     units.length > 0 && `${words.unit} ${units.join(' + ')}`,
   ];
-  const state = [
-    overdue && words.overdue,
-    until === undefined ? seen && words.acknowledged : words.shelvedUntil(clock.time(until)),
-  ];
   return (
     <span className={`lines ${closed ? 'closed' : seen ? '' : 'unseen'}`}>
       <SeverityMark severity={severity} />
-      <span className="name">
-        {kindName(kind)} <small>{state.filter(Boolean).join(', ')}</small>
+      <span>
+        <span className="name">
+          {kindName(kind)}{' '}
+          {seen && (
+            <span className="good" role="img" aria-label={words.acknowledged} title={words.acknowledged}>
+              ✓
+            </span>
+          )}
+        </span>
+        {closed ? <Closed /> : <TimeLeft due={dueOf(conflict)} clock={clock} />}
       </span>
-      {closed ? <Closed /> : <TimeLeft due={dueOf(conflict)} clock={clock} />}
-      <small className="about">{about.filter(Boolean).join(' · ')}</small>
-      <small className="aside">{clock.time(dueOf(conflict))}</small>
+      <span>
+        <small>{about.filter(Boolean).join(' · ')}</small>
+        <small>{clock.time(dueOf(conflict))}</small>
+      </span>
     </span>
   );
 }

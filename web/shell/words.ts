@@ -52,7 +52,7 @@ const en = {
 const nl: typeof en = {
   pages: { desk: 'Werkplek', handover: 'Overdracht', units: 'Materieel' },
   incidents: 'Incidenten',
-  pictures: 'Beelden',
+  pictures: 'Overzichten',
   detail: 'Details',
   status: 'Status',
   signedOut: 'Afgemeld',

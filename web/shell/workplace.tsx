@@ -70,7 +70,7 @@ function Desk(): ReactNode {
           <IncidentList />
         </Boundary>
       </section>
-      <section className="panel picture-panel" aria-label={words.pictures}>
+      <section className="picture-panel" aria-label={words.pictures}>
         <Boundary>
           <Pictures />
         </Boundary>
