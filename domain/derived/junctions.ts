@@ -43,7 +43,7 @@ function runningSeconds({ times }: Trip, hop: number): Seconds {
 }
 
 /** The shortest planned running time to each station that is one hop away, in either direction. */
-function runningTimes(station: string, trips: readonly Trip[]): Map<string, Seconds> {
+export function runningTimes(station: string, trips: readonly Trip[]): Map<string, Seconds> {
   const shortest = new Map<string, Seconds>();
   for (const trip of trips) {
     const { stations } = trip;

@@ -1,3 +1,4 @@
+import { LANGUAGES, type Language } from '../../domain/language.ts';
 import { Problem } from './problem.ts';
 
 /** The query string of a request. */
@@ -21,6 +22,12 @@ export class Parameters {
     const text = this.text(name);
     if (text === undefined || /^\d{1,15}$/.test(text)) return text === undefined ? undefined : Number(text);
     throw new Problem('invalid-request', `${name} must be a whole number`);
+  }
+
+  language(): Language {
+    const language = LANGUAGES.find((each) => each === (this.text('lang') ?? 'en'));
+    if (!language) throw new Problem('invalid-request', `lang must be one of ${LANGUAGES.join(', ')}`);
+    return language;
   }
 
   client(): string | undefined {

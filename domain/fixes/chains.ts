@@ -1,0 +1,153 @@
+import type { Cause } from '../conflict.ts';
+import type { Event } from '../events/schemas.ts';
+import type { Move, Option, Present } from './move.ts';
+import { sceneOf } from './scene.ts';
+import { ranked, type Score, type Step, scoreOf } from './score.ts';
+import type { Prospect, Trials } from './trials.ts';
+
+/** Moves, one after the other. */
+export interface Chain {
+  readonly prospect: Prospect;
+  readonly steps: readonly Step[];
+  readonly score: Score;
+}
+
+/** How hard to look. */
+export interface Effort {
+  /** How many options of each move are tried for a conflict. */
+  readonly options: number;
+  readonly longestChain: number;
+  /** How many chains are taken further. */
+  readonly extensions: number;
+  /** Whether one clean chain will do, rather than the best for each first move. */
+  readonly hasty: boolean;
+}
+
+export interface Task {
+  readonly present: Present;
+  readonly trials: Trials;
+  readonly moves: readonly Move[];
+  readonly effort: Effort;
+  /** What the events name as theirs. */
+  readonly cause: Cause;
+}
+
+interface Candidate {
+  readonly move: Move;
+  readonly option: Option;
+}
+
+const isClean = ({ score }: Chain): boolean => score.sound && score.looseEnds.length === 0;
+
+/** The cost that a chain would have if its loose ends were tied up for nothing. */
+const hopeOf = ({ score }: Chain): number => score.cost - score.broken;
+
+/** A best-first search for the chains that solve one conflict. Each later move is for a loose end. */
+export class Chains {
+  /** By first move: the best sound chain so far. */
+  readonly #best = new Map<Move, Chain>();
+  readonly #unfinished: Chain[] = [];
+  readonly #task: Task;
+  readonly #id: string;
+
+  constructor(task: Task, id: string) {
+    this.#task = task;
+    this.#id = id;
+  }
+
+  /** Best first. */
+  get found(): Chain[] {
+    return ranked(this.#task.moves.flatMap((move) => this.#best.get(move) ?? []));
+  }
+
+  /** Yields after each trial. */
+  *search(prospect: Prospect): Generator<void> {
+    yield* this.#extend({ prospect, steps: [] }, this.#id);
+    const extended = new Map<Move, number>();
+    const turnOf = ({ steps }: Chain): number => extended.get(steps[0].move) ?? 0;
+    for (let left = this.#task.effort.extensions; left > 0; left--) {
+      // First moves take turns, so that each has its chance to give a fix.
+      const [chain] = this.#unfinished
+        .filter((each) => this.#isPromising(each))
+        .sort((a, b) => turnOf(a) - turnOf(b) || a.score.cost + hopeOf(a) - b.score.cost - hopeOf(b));
+      if (!chain) return;
+      this.#unfinished.splice(this.#unfinished.indexOf(chain), 1);
+      extended.set(chain.steps[0].move, turnOf(chain) + 1);
+      yield* this.#extend(chain, chain.score.looseEnds[0].id);
+    }
+  }
+
+  #isPromising(chain: Chain): boolean {
+    const rival = this.#task.effort.hasty ? this.found.at(0) : this.#best.get(chain.steps[0].move);
+    return !rival || hopeOf(chain) < rival.score.cost;
+  }
+
+  *#extend(parent: Pick<Chain, 'prospect' | 'steps'>, id: string): Generator<void> {
+    const { trials, effort } = this.#task;
+    const rounds = trials.look(parent.prospect, () => this.#candidates(id));
+    yield;
+    let clean = false;
+    for (const round of rounds) {
+      for (const candidate of round) {
+        if (clean && candidate.move.lastResort && (effort.hasty || parent.steps.length > 0)) continue;
+        const chain = this.#attempt(parent, id, candidate);
+        if (chain) this.#keep(chain);
+        clean ||= chain !== undefined && isClean(chain);
+        yield;
+      }
+      if (clean && (effort.hasty || parent.steps.length > 0)) return;
+    }
+  }
+
+  /** Each move's first option, then each move's second, and so on. */
+  #candidates(id: string): Candidate[][] {
+    const { present, moves, effort } = this.#task;
+    const open = present.open.get(id);
+    if (!open) return [];
+    const scene = sceneOf(present, open);
+    const rounds: Candidate[][] = Array.from({ length: effort.options }, () => []);
+    const seen = new Set<string>();
+    for (const move of moves) {
+      let round = 0;
+      for (const option of move.options(scene)) {
+        const orders = JSON.stringify(option.orders);
+        if (!seen.has(orders)) rounds[round++].push({ move, option });
+        seen.add(orders);
+        if (round === effort.options) break;
+      }
+    }
+    return rounds;
+  }
+
+  #attempt(
+    parent: Pick<Chain, 'prospect' | 'steps'>,
+    id: string,
+    { move, option }: Candidate,
+  ): Chain | undefined {
+    const { present, trials, cause } = this.#task;
+    const at = present.say.iso(present.now);
+    const tried = trials.attempt(
+      parent.prospect,
+      option.orders.map((order) => ({ ...order, at, cause }) as Event),
+    );
+    if (!tried) return undefined;
+    const { prospect, shifts, figures } = tried;
+    const eases =
+      shifts.some(({ after }) => after?.id === id && after.kind === 'unfit-unit') &&
+      trials.look(prospect, () => {
+        const open = present.open.get(id);
+        return open !== undefined && sceneOf(present, open).troubles.length === 0;
+      });
+    const steps = [...parent.steps, { move, option, shifts, figures, eased: eases ? id : undefined }];
+    return { prospect, steps, score: scoreOf(steps, new Set([this.#id])) };
+  }
+
+  #keep(chain: Chain): void {
+    const { steps, score } = chain;
+    const { move } = steps[0];
+    const rival = this.#best.get(move);
+    if (score.sound && (!rival || ranked([rival, chain])[0] === chain)) this.#best.set(move, chain);
+    if (score.solved > 0 && score.looseEnds.length > 0 && steps.length < this.#task.effort.longestChain)
+      this.#unfinished.push(chain);
+  }
+}

@@ -1,0 +1,177 @@
+import type { Conflict } from '../conflict.ts';
+import { tryEvents } from '../desk/trial.ts';
+import type { Fix } from '../desk/types.ts';
+import type { Engine } from '../engine.ts';
+import type { Language } from '../language.ts';
+import { type Seconds, writtenOffset } from '../time.ts';
+import { type Chain, Chains, type Effort, type Task } from './chains.ts';
+import { sumOf } from './figures.ts';
+import type { Move, Present } from './move.ts';
+import { MOVES } from './moves/index.ts';
+import { Routes } from './routes.ts';
+import { byDueTime, netShifts, ranked, scoreOf } from './score.ts';
+import { sentenceOf, summaryOf } from './summary.ts';
+import { type Prospect, Trials } from './trials.ts';
+
+const THOROUGH: Effort = { options: 6, longestChain: 4, extensions: 20, hasty: false };
+const HASTY: Effort = { options: 3, longestChain: 3, extensions: 3, hasty: true };
+const MOST_TRIALS = 600;
+const MOST_FIXES = 5;
+/** A fix of more moves than this is too much for one decision, and the rest of its incident is left for the next. */
+const MOST_STEPS = 80;
+
+export interface Question {
+  /** One conflict, or those of one incident. */
+  readonly conflicts: readonly Conflict[];
+  readonly now: Seconds;
+  /** As `Engine.submit` takes it. */
+  readonly wall: Seconds;
+  readonly language: Language;
+  /** The ids of the events start with this, so it must never be used again. */
+  readonly name: string;
+  readonly moves?: readonly Move[];
+  readonly trials?: number;
+}
+
+/**
+ * Looks for fixes. Its generators yield often, and hold no transaction open when they do, so the grid may
+ * change in between. `run` may be left at any point, and `offers` then gives the best so far.
+ */
+export class Search {
+  readonly #engine: Engine;
+  readonly #question: Question;
+  readonly #asked: ReadonlySet<string>;
+  readonly #task: Task;
+  /** Each gives the chains of one line of search, as far as it has come. */
+  readonly #lines: (() => readonly Chain[])[] = [];
+
+  constructor(engine: Engine, question: Question) {
+    const { conflicts, now, wall, language, moves = MOVES } = question;
+    const { railway } = engine;
+    const say = engine.words(writtenOffset(conflicts[0].dueAt), language);
+    const present: Present = {
+      railway,
+      open: engine.conflicts.open,
+      now,
+      say,
+      routes: new Routes(railway, now),
+    };
+    const trials = new Trials(engine, present, wall);
+    this.#engine = engine;
+    this.#question = question;
+    this.#asked = new Set(conflicts.map(({ id }) => id));
+    this.#task = { present, trials, moves, effort: HASTY, cause: conflicts[0].cause };
+  }
+
+  get trials(): number {
+    return this.#task.trials.count;
+  }
+
+  *run(): Generator<void> {
+    for (const _ of this.#explore()) {
+      if (this.trials >= (this.#question.trials ?? MOST_TRIALS)) return;
+      yield;
+    }
+  }
+
+  /** Best first, each with another leading move. Each is tried once more, on the railway as it is now. */
+  *offers(): Generator<Fix | undefined> {
+    const chains = this.#lines.flatMap((line) => line()).filter(({ steps }) => steps.length > 0);
+    const scored = chains.map((chain) => ({ ...chain, score: scoreOf(chain.steps, this.#asked) }));
+    const leads = new Set<Move>();
+    for (const chain of ranked(scored.filter(({ score }) => score.sound))) {
+      const lead = this.#asked.size > 1 ? mainMove(chain) : chain.steps[0].move;
+      if (leads.has(lead) || leads.size === MOST_FIXES) continue;
+      const fix = this.#finish(chain, `${this.#question.name}-${leads.size + 1}`);
+      if (fix) leads.add(lead);
+      yield fix;
+    }
+  }
+
+  *#explore(): Generator<void> {
+    const [first] = this.#question.conflicts.toSorted(byDueTime);
+    const start: Chain = { prospect: { events: [] }, steps: [], score: scoreOf([], this.#asked) };
+    const openings = new Chains({ ...this.#task, effort: THOROUGH }, first.id);
+    if (this.#asked.size === 1) {
+      this.#lines.push(() => openings.found);
+      return yield* openings.search(start.prospect);
+    }
+    // One quick answer first. Then others, which start with, and keep to, each move that helps the first conflict.
+    yield* this.#workThrough(start);
+    yield* openings.search(start.prospect);
+    for (const opening of openings.found) yield* this.#workThrough(opening, opening.steps[0].move);
+  }
+
+  /** Goes through the incident in order of time, and takes the best chain for each conflict that is still open. */
+  *#workThrough(start: Chain, favourite?: Move): Generator<void> {
+    let whole = start;
+    this.#lines.push(() => [whole]);
+    const passed = new Set<string>();
+    while (whole.steps.length < MOST_STEPS) {
+      const conflict = this.#stillOpen(whole).find(({ id }) => !passed.has(id));
+      if (!conflict) return;
+      passed.add(conflict.id);
+      const chain =
+        (favourite && (yield* this.#bestFor(conflict, whole.prospect, [favourite]))) ??
+        (yield* this.#bestFor(conflict, whole.prospect, this.#task.moves));
+      const steps = [...whole.steps, ...(chain?.steps ?? [])];
+      const score = scoreOf(steps, this.#asked);
+      if (chain && score.sound) whole = { prospect: chain.prospect, steps, score };
+    }
+  }
+
+  *#bestFor(
+    { id }: Conflict,
+    prospect: Prospect,
+    moves: readonly Move[],
+  ): Generator<void, Chain | undefined> {
+    const chains = new Chains({ ...this.#task, moves }, id);
+    yield* chains.search(prospect);
+    return chains.found.at(0);
+  }
+
+  #stillOpen({ steps, score }: Chain): Conflict[] {
+    const shifts = netShifts(steps);
+    const untouched = this.#question.conflicts.filter(({ id }) => !shifts.has(id));
+    const pressing = score.looseEnds.filter(
+      ({ id, severity }) => severity !== 'minor' || this.#asked.has(id),
+    );
+    return [...untouched, ...pressing].sort(byDueTime);
+  }
+
+  /** Undefined if the railway has changed so that the chain is no fix any more. */
+  #finish({ prospect, steps }: Chain, name: string): Fix | undefined {
+    const { open, say } = this.#task.present;
+    const trial = tryEvents(this.#engine, prospect.events, this.#question.wall, name);
+    const { events, opened, updated, closed } = trial;
+    const shifts = [
+      ...[...opened, ...updated].map((after) => ({ before: open.get(after.id)?.conflict, after })),
+      ...closed.map((before) => ({ before, after: undefined })),
+    ];
+    if (trial.rejected.length > 0 || !scoreOf(steps, this.#asked, shifts).sound) return undefined;
+
+    const gone = new Set(closed.map(({ id }) => id));
+    const remaining = [...this.#asked].filter((id) => open.get(id) && !gone.has(id)).length;
+    const { cancelledKm, emptyKm, delayMinutes } = sumOf(steps.map(({ figures }) => figures));
+    return {
+      summary: summaryOf(say, steps, remaining, this.#asked.size),
+      steps: steps.map(({ option }) => sentenceOf(say, option.sentence)),
+      remaining,
+      cancelledKm: rounded(cancelledKm),
+      emptyKm: rounded(emptyKm),
+      delayMinutes: rounded(delayMinutes),
+      events,
+      opened,
+      updated,
+      closed,
+    };
+  }
+}
+
+const rounded = (figure: number): number => Math.round(figure * 10) / 10 || 0;
+
+/** The move that a chain makes most often; of several, the first. */
+function mainMove({ steps }: Chain): Move {
+  const uses = (move: Move): number => steps.filter((step) => step.move === move).length;
+  return steps.map(({ move }) => move).reduce((most, move) => (uses(move) > uses(most) ? move : most));
+}
