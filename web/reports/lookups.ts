@@ -16,6 +16,13 @@ export function plain(text: string): string {
 
 export const keyOf = ({ date, trip }: DeskTrip): string => `${date}/${trip}`;
 
+/** A trip may call at a station that was never set. */
+export function stationsOf({ stations, trips }: Live): Set<string> {
+  const ids = new Set(stations.keys());
+  for (const trip of trips.values()) for (const station of trip.stations) ids.add(station);
+  return ids;
+}
+
 /** The ids that a text may mean: by exact id, else by id or name, else by the start of a name. */
 export function matching(text: string, ids: readonly string[], nameOf: (id: string) => string): string[] {
   const typed = plain(text);

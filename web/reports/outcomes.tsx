@@ -81,7 +81,7 @@ function Outcome({ command }: { command: Command }): ReactNode {
       {outcome && sizeOf(outcome) > 0 && (
         <details onToggle={({ currentTarget }) => setUnfolded(currentTarget.open)}>
           <summary>
-            <EffectSummary effect={outcome} />
+            <EffectSummary effect={outcome} done />
           </summary>
           {unfolded && <EffectList effect={outcome} done />}
         </details>

@@ -3,7 +3,16 @@ import { stationName } from '../incidents/titles.ts';
 import type { Clock } from '../language.ts';
 import type { Entry } from '../state/commands.ts';
 import type { Live } from '../state/live.ts';
-import { keyOf, matching, narrow, routeOf, runsOf, type Suggestion, trainSuggestions } from './lookups.ts';
+import {
+  keyOf,
+  matching,
+  narrow,
+  routeOf,
+  runsOf,
+  type Suggestion,
+  stationsOf,
+  trainSuggestions,
+} from './lookups.ts';
 import { readTime, writeTime } from './times.ts';
 import type { FieldName, Words } from './words.ts';
 
@@ -81,7 +90,7 @@ export class Reader {
 
   /** Any station, or with `trip` one that it calls at. */
   station(name: FieldName, required: boolean, trip?: DeskTrip): string | undefined {
-    const ids = [...new Set(trip?.stations ?? this.live.stations.keys())];
+    const ids = [...(trip ? new Set(trip.stations) : stationsOf(this.live))];
     const nameOf = (id: string): string => stationName(this.live, id);
     const suggestions = ids.map((id) => ({ value: nameOf(id), label: id }));
     const text = this.text(name, { required, suggestions });

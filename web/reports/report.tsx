@@ -1,24 +1,15 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { useWords } from '../language.ts';
+import { useShortcuts } from '../shell/shortcuts.ts';
 import { openReport, REPORT_KINDS, useEntries } from './entries.ts';
 import { ReportForm } from './report-form.tsx';
 import { WORDS } from './words.ts';
 import './reports.css';
 
-function openOnKey(event: KeyboardEvent): void {
-  const typing = (event.target as Element).closest('input, select, textarea, dialog');
-  if (event.key !== 'r' || event.ctrlKey || event.metaKey || event.altKey || typing) return;
-  event.preventDefault();
-  openReport();
-}
-
 export function ReportButton(): ReactNode {
   const words = useWords(WORDS);
   const open = useEntries((entries) => entries.open);
-  useEffect(() => {
-    window.addEventListener('keydown', openOnKey);
-    return () => window.removeEventListener('keydown', openOnKey);
-  }, []);
+  useShortcuts({ r: openReport });
   return (
     <>
       <button type="button" className="primary" aria-keyshortcuts="r" onClick={openReport}>

@@ -75,7 +75,11 @@ export function Sheet(props: {
 export type Row = readonly [key: string, ...cells: ReactNode[]];
 
 /** `headings` has the table's title, and then those of its columns. */
-export function SheetTable(props: { headings: readonly string[]; rows: readonly Row[] }): ReactNode {
+export function SheetTable(props: {
+  headings: readonly string[];
+  rows: readonly Row[];
+  widths?: readonly string[];
+}): ReactNode {
   const [title, ...columns] = props.headings;
   const words = useWords(WORDS);
   const id = useId();
@@ -87,11 +91,13 @@ export function SheetTable(props: { headings: readonly string[]; rows: readonly 
       {props.rows.length === 0 ? (
         <p className="quiet">{words.none}</p>
       ) : (
-        <table aria-labelledby={id}>
+        <table aria-labelledby={id} style={props.widths && { tableLayout: 'fixed' }}>
           <thead>
             <tr>
-              {columns.map((column) => (
-                <th key={column}>{column}</th>
+              {columns.map((column, index) => (
+                <th key={column} style={{ width: props.widths?.[index] }}>
+                  {column}
+                </th>
               ))}
             </tr>
           </thead>

@@ -7,6 +7,9 @@ import { WORDS as REPORT_WORDS } from '../reports/words.ts';
 import { Sheet, SheetTable, useSnapshot, useWhen } from './sheet.tsx';
 import { WORDS } from './words.ts';
 
+/** Fixed, so that the columns stand still while the units move. */
+const WIDTHS = ['8%', '8%', '38%', '27%', '19%'];
+
 const byNumber = new Intl.Collator('en', { numeric: true }).compare;
 
 function byUnit<Value extends { unit: string }>(values: Iterable<Value>): Map<string, Value[]> {
@@ -34,8 +37,8 @@ export function UnitSheet(): ReactNode {
     const manner = running ? words.as(running.trip.number) : since && words.since(when(since));
     const visit = visits.get(unit)?.find(({ end }) => end > live.now);
     const work = [
-      next && `${when(next.start)} ${words.from(next.trip.number, name(next.from))}`,
-      visit && `${when(visit.start)} ${words.workshop(name(visit.station))}`,
+      next && `${when(next.start)} · ${words.from(next.trip.number, name(next.from))}`,
+      visit && `${when(visit.start)} · ${words.workshop(name(visit.station))}`,
     ];
     const faults = defects.get(unit)?.map(({ effect, text }) => effects[effect] + (text ? `: ${text}` : ''));
     return [
@@ -64,7 +67,7 @@ export function UnitSheet(): ReactNode {
   return (
     <Sheet title={words.units} live={live} tools={search}>
       {filter && <p>{words.filtered(typed.trim())}</p>}
-      <SheetTable headings={words.fleet} rows={rows} />
+      <SheetTable headings={words.fleet} rows={rows} widths={WIDTHS} />
     </Sheet>
   );
 }

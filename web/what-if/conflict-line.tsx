@@ -18,7 +18,7 @@ export function ConflictLine({
   );
   return (
     <span>
-      {kindName(kind)} <span className="quiet">{about}</span>
+      {kindName(kind)} <span className="quiet conflict-about">{about}</span>
     </span>
   );
 }

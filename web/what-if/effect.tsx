@@ -12,6 +12,8 @@ import './what-if.css';
 
 const FIRST_SHOWN = 5;
 const NEXT_SHOWN = 50;
+/** A longer list has its sentences as tooltips. */
+const MOST_EXPLAINED = 3;
 const GROUPS = ['opened', 'updated', 'closed'] as const;
 
 type Changes = Pick<Effect, (typeof GROUPS)[number]>;
@@ -37,11 +39,10 @@ export function sizeOf(effect: Changes): number {
   return GROUPS.reduce((size, group) => size + effect[group].length, 0);
 }
 
-/** What some events did, in counts. */
-export function EffectSummary({ effect }: { effect: Changes }): ReactNode {
-  const { did } = useWords(WORDS);
+export function EffectSummary({ effect, done }: { effect: Changes; done?: boolean }): ReactNode {
+  const verbs = useWords(WORDS)[done ? 'did' : 'would'];
   return GROUPS.filter((group) => effect[group].length > 0)
-    .map((group) => `${did[group]} ${effect[group].length}`)
+    .map((group) => `${verbs[group]} ${effect[group].length}`)
     .join(' · ');
 }
 
@@ -82,11 +83,13 @@ function Group(props: { group: keyof Changes; title: string; conflicts: readonly
         {worstFirst.slice(0, shown).map((conflict) => {
           const present = open.get(conflict.id)?.severity ?? conflict.severity;
           return (
-            <li key={conflict.id}>
+            <li key={conflict.id} title={english ? conflict.message : undefined}>
               <SeverityMark severity={conflict.severity} />
               <span>{clock.time(dueOf(conflict))}</span>
               <ConflictLine conflict={conflict} />
-              {english && group !== 'closed' && <small>{conflict.message}</small>}
+              {english && group !== 'closed' && conflicts.length <= MOST_EXPLAINED && (
+                <small>{conflict.message}</small>
+              )}
               {group === 'updated' && present !== conflict.severity && (
                 <small>
                   {words.was} <SeverityMark severity={present} named />

@@ -3,7 +3,7 @@ import { useClock, useWords } from '../language.ts';
 import { forgetEntry, reopenEntry, useEntries } from '../reports/entries.ts';
 import { dismiss, stageOf, useCommands } from '../state/commands.ts';
 import { applyTrial, dropTrial, tryOut, useTrial } from '../state/trial.ts';
-import { EffectList } from './effect.tsx';
+import { EffectList, EffectSummary, sizeOf } from './effect.tsx';
 import './what-if.css';
 
 const WORDS = {
@@ -85,6 +85,11 @@ function Panel({ label }: { label: string }): ReactNode {
           <span className="badge">{words.title}</span> {label}
         </h2>
         <small>{words.private(clock.time(at))}</small>
+        {answer && sizeOf(answer) > answer.opened.length && answer.opened.length > 0 && (
+          <p>
+            <EffectSummary effect={answer} />
+          </p>
+        )}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div className="what-if-answer" aria-live="polite" tabIndex={0}>
