@@ -101,7 +101,11 @@ export function Account({ me }: { me: Me }): ReactNode {
   const [failed, setFailed] = useState(false);
   return (
     <span className="account">
-      <b>{me.name}</b> <small>{words.roles[me.role]}</small>
+      <span className="account-name">
+        <b>{me.name}</b>
+        <br />
+        <small>{words.roles[me.role]}</small>
+      </span>
       <button
         type="button"
         className="quiet"

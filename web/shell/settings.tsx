@@ -15,7 +15,7 @@ export function Settings(): ReactNode {
   const set = usePreferences.setState;
   return (
     <>
-      {anonymous && <b className="desk-name">{name}</b>}
+      {anonymous && name && <b className="desk-name">{name}</b>}
       <button type="button" className="quiet" onClick={() => setOpen(true)}>
         {words.settings}
       </button>
