@@ -1,10 +1,12 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { isFiltered } from '../incidents/matching.ts';
 import { select } from '../state/view.ts';
 import { type Cell, cellsOf } from './cells.ts';
 import { type Cursor, cursorAfter } from './cursor.ts';
 import { DutyRow, elementId, HEAD, HEAD_PIXELS, ROW_PIXELS } from './duty-row.tsx';
 import { useGestures, useSize } from './gestures.ts';
+import { handoverOf } from './move.ts';
 import { MoveForm, useDrag } from './moving.tsx';
 import { Blank, Pane, type PictureProps } from './pane.tsx';
 import { rowsInFocus, rowsOfConflict, type Scope, useFixtures, useRows } from './rows.ts';
@@ -82,8 +84,10 @@ export function DutyChart(props: PictureProps): ReactNode {
   });
 
   const [moving, setMoving] = useState<Work>();
-  const movableAt = (at?: Cursor): Work | undefined =>
-    at?.cell && at.cell.end > now ? at.cell.work : undefined;
+  const isMovable = ({ work }: Cell): boolean => work !== undefined && handoverOf(work, now) !== undefined;
+  const isFromCursor = ({ id, start }: Cell): boolean =>
+    !cursor?.cell || id === cursor.cell.id || start >= cursor.cell.start;
+  const movable = cursor && cellsIn(cursor.row).filter(isFromCursor).find(isMovable)?.work;
   const { drag, grab, letGo, ...dragging } = useDrag(
     scene,
     (y) => rows[Math.floor((y - (sheet.current?.getBoundingClientRect().top ?? 0)) / ROW_PIXELS)],
@@ -104,7 +108,7 @@ export function DutyChart(props: PictureProps): ReactNode {
       virtual.scrollToIndex(rows.indexOf(next.row));
       if (next.cell) time.reveal(next.cell.start, next.cell.end);
     } else if (key === 'Enter' || key === ' ') selectAt(cursor);
-    else if (key.toLowerCase() === 'm') setMoving(movableAt(cursor));
+    else if (key.toLowerCase() === 'm') setMoving(movable);
     else if (key === 'Escape' && drag) letGo();
     else if (!time.press(key)) return;
     event.preventDefault();
@@ -130,18 +134,13 @@ export function DutyChart(props: PictureProps): ReactNode {
       </select>
       <small>{rows.length}</small>
       {live.units.size > 0 && (
-        <button
-          type="button"
-          className="quiet"
-          disabled={!movableAt(cursor)}
-          onClick={() => setMoving(movableAt(cursor))}
-        >
+        <button type="button" className="quiet" disabled={!movable} onClick={() => setMoving(movable)}>
           {words.move}
         </button>
       )}
     </>
   );
-  const isNarrowed = scope !== 'all' || Object.values(scene.filters).some(Boolean);
+  const isNarrowed = scope !== 'all' || isFiltered(scene.filters);
 
   return (
     <Pane {...props} name="chart" choices={choices} tools={<TimeTools scene={scene} time={time} />}>
@@ -174,8 +173,8 @@ export function DutyChart(props: PictureProps): ReactNode {
             selectAt(at);
           }}
           onPointerDown={({ target, button, clientY }) => {
-            const work = button === 0 && movableAt(cursorOn(target));
-            if (work) grab(work, clientY);
+            const cell = cursorOn(target)?.cell;
+            if (button === 0 && cell?.work && isMovable(cell)) grab(cell.work, clientY);
           }}
           onPointerCancel={letGo}
           {...dragging}

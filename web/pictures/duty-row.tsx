@@ -2,10 +2,11 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell
 import { type CSSProperties, memo, type ReactNode } from 'react';
 import type { Seconds } from '../../domain/time.ts';
-import { type Cell, cellsOf, couplingsOf, delayOf } from './cells.ts';
+import { type Cell, cellsOf } from './cells.ts';
 import { LATE_SECONDS } from './forecast.ts';
-import { isRemainder } from './move.ts';
+import { handoverOf, isRemainder } from './move.ts';
 import type { Drag } from './moving.tsx';
+import { couplingsOf, delayOf } from './pieces.ts';
 import { PinShape } from './pin-shape.tsx';
 import type { Fixtures } from './rows.ts';
 import { type Scene, stationName } from './scene.ts';
@@ -14,7 +15,8 @@ import { nameOf, rowOf, unitOf } from './trip-index.ts';
 import { type Work, whereabouts, workOfRow } from './whereabouts.ts';
 
 export const ROW_PIXELS = 28;
-export const HEAD_PIXELS = 124;
+export const HEAD_PIXELS = 132;
+const ROOM_FOR_END = 38;
 
 /** The id of a row's own cell, which holds its name. */
 export const HEAD = 'head';
@@ -37,17 +39,26 @@ function shortName({ live }: Scene, station: string): string {
   return /^\p{L}{1,5}$/u.test(station) ? station : stationName(live, station);
 }
 
+function delayText(work: Work): string {
+  return delayOf(work) >= LATE_SECONDS ? `+${Math.round(delayOf(work) / 60)}` : '';
+}
+
+/** The pixels that a bar has left beside its number and delay. */
+function roomIn(work: Work, width: number): number {
+  return width - 7 * (work.trip.number.length + delayText(work).length);
+}
+
 function WorkText({ scene, work, width }: { scene: Scene; work: Work; width: number }): ReactNode {
-  const delay = delayOf(work) >= LATE_SECONDS ? `+${Math.round(delayOf(work) / 60)}` : '';
-  const room = width - 7 * (work.trip.number.length + delay.length);
+  const delay = delayText(work);
+  const room = roomIn(work, width);
   if (room < 2) return delay && width > 24 && <em>{delay}</em>;
   return (
     <>
-      {room > 64 && <span>{shortName(scene, work.from)}</span>}
+      {room > 2 * ROOM_FOR_END && <span>{shortName(scene, work.from)}</span>}
       <b>
         {work.trip.number} {delay && <em>{delay}</em>}
       </b>
-      {room > 36 && <span>{shortName(scene, work.to)}</span>}
+      {room > ROOM_FOR_END && <span>{shortName(scene, work.to)}</span>}
     </>
   );
 }
@@ -75,7 +86,8 @@ function CellView({ scene, scale, row, cursor, drag, cell }: RowProps & { cell: 
     pin ? 'chart-pin' : `chart-bar ${cell.kind}`,
     inFocus && 'in-focus',
     cursor === cell.id && 'cursor',
-    work && (work.end > scene.now ? 'movable' : 'done'),
+    work && handoverOf(work, scene.now) !== undefined && 'movable',
+    work && work.end <= scene.now && 'done',
     work?.trip.empty && 'empty',
     work && delayOf(work) >= LATE_SECONDS && 'late',
     work && drag && isRemainder(drag.work, work) && 'lifted',
@@ -85,15 +97,17 @@ function CellView({ scene, scale, row, cursor, drag, cell }: RowProps & { cell: 
     <div
       id={elementId(row, cell.id)}
       role="gridcell"
-      aria-label={name}
       aria-selected={inFocus}
       title={name}
       data-cell={cell.id}
       className={classes.filter(Boolean).join(' ')}
       style={style}
     >
-      {work && <WorkText scene={scene} work={work} width={box.width} />}
-      {cell.text && (isMoment || box.width > 36) && <span>{cell.text}</span>}
+      <span className="visually-hidden">{name}</span>
+      <div aria-hidden="true" className="chart-text">
+        {work && <WorkText scene={scene} work={work} width={box.width} />}
+        {cell.text && (isMoment || box.width > 36) && <span>{cell.text}</span>}
+      </div>
       {pin && (
         <svg viewBox="-10 -10 20 20" aria-hidden="true">
           <PinShape severity={pin.conflict.severity} trial={pin.trial} inFocus={inFocus} />
@@ -103,12 +117,21 @@ function CellView({ scene, scale, row, cursor, drag, cell }: RowProps & { cell: 
   );
 }
 
-/** The plan, where the forecast differs from it, and the couplings. */
-function Underlay({ scale, work }: { scale: TimeScale; work: Work }): ReactNode {
+/** The plan where the forecast differs from it, the couplings, and an end station that the bar has no room for. */
+function Underlay(props: { scene: Scene; scale: TimeScale; work: Work; cells: readonly Cell[] }): ReactNode {
+  const { scene, scale, work, cells } = props;
+  const next = cells.find((cell) => cell.end > Math.max(cell.start, work.end));
+  const gap = boxOf(scale, work.end, next?.start ?? Infinity);
+  const namesGap = gap.width > 24 && roomIn(work, boxOf(scale, work.start, work.end).width) <= ROOM_FOR_END;
   const { start, end, plannedStart, plannedEnd } = work;
   const differs = Math.abs(start - plannedStart) >= 60 || Math.abs(end - plannedEnd) >= 60;
   return (
     <>
+      {namesGap && (
+        <small className="chart-gap" style={gap}>
+          {shortName(scene, work.to)}
+        </small>
+      )}
       {differs && <div className="chart-plan" style={boxOf(scale, plannedStart, plannedEnd)} />}
       {couplingsOf(work).map(({ other, start, end }) => (
         <div
@@ -158,15 +181,17 @@ export const DutyRow = memo(function DutyRow(props: RowProps): ReactNode {
       <div
         id={elementId(row, HEAD)}
         role="rowheader"
-        aria-label={name}
         title={name}
         data-cell={HEAD}
         className={`chart-head ${cursor === HEAD ? 'cursor' : ''}`}
         style={{ width: HEAD_PIXELS }}
       >
-        <b>{nameOf(row)}</b>
-        <small>{detail}</small>
-        {defects && <span className="chart-bar defect">!</span>}
+        <span className="visually-hidden">{name}</span>
+        <div aria-hidden="true" className="chart-text">
+          <b>{nameOf(row)}</b>
+          <small>{detail}</small>
+          {defects && <span className="chart-bar defect">!</span>}
+        </div>
       </div>
       <div aria-hidden="true">
         {standing && (
@@ -174,7 +199,7 @@ export const DutyRow = memo(function DutyRow(props: RowProps): ReactNode {
             {standing}
           </small>
         )}
-        {cells.map(({ id, work }) => work && <Underlay key={id} scale={scale} work={work} />)}
+        {cells.map(({ id, work }) => work && <Underlay key={id} {...{ scene, scale, work, cells }} />)}
         {offered
           .filter((work) => drag && isRemainder(drag.work, work) && shows(scale, work.start, work.end))
           .map(({ key, trip, start, end }) => (

@@ -22,7 +22,7 @@ const SAMPLES: Record<PictureName, Partial<Record<keyof Words['signs'], ReactNod
     plan: <span className="chart-plan" />,
     late: bar('work late', '+5'),
     empty: bar('work empty'),
-    cancelled: bar('cancelled', '123'),
+    cancelled: bar('cancelled'),
     coupled: <span className="chart-coupling" />,
     workshop: bar('workshop'),
     defect: bar('defect', '!'),

@@ -13,9 +13,9 @@ import { type Pin, pinName, type Scene, stationName, trainName } from './scene.t
 import { useReveal } from './spot.ts';
 import { shows, type TimeScale, xOf } from './time-scale.ts';
 import { TimeGrid, TimeTools, useTimeWindow } from './time-window.tsx';
-import { tripsIn } from './trip-index.ts';
+import { indexOf, tripsIn } from './trip-index.ts';
 
-const MARGIN = { left: 124, top: 36, bottom: 14 };
+const MARGIN = { left: 132, top: 36, bottom: 14 };
 const PIXELS_PER_HOUR = 280;
 const LABEL_PIXELS = 13;
 const LABEL_LETTERS = 19;
@@ -39,13 +39,18 @@ function pinsOn({ pins }: Scene, axis: Axis, scale: TimeScale, runs: readonly Ru
   );
 }
 
-/** Where names would overlap, those in focus and the ends go first. */
+/** Where names would overlap, the ends go first, then those in focus, and then the busiest. */
 function Stations({ scene, plot: { axis, scale, yOf } }: { scene: Scene; plot: Plot }): ReactNode {
+  const calling = indexOf(scene.live.trips).stations.members;
   const rank = ([station, share]: [string, number]): number =>
-    scene.focus.stations.has(station) ? 1 : share === 0 || share === 1 ? 0 : 2;
+    share === 0 || share === 1
+      ? 2e6
+      : scene.focus.stations.has(station)
+        ? 1e6
+        : (calling.get(station)?.size ?? 0);
   const named: number[] = [];
   return [...axis.shares]
-    .sort((a, b) => rank(a) - rank(b))
+    .sort((a, b) => rank(b) - rank(a))
     .map(([id, share]) => {
       const y = Math.round(yOf(share)) + 0.5;
       const hasRoom = named.every((other) => Math.abs(other - y) >= LABEL_PIXELS);
@@ -53,7 +58,10 @@ function Stations({ scene, plot: { axis, scale, yOf } }: { scene: Scene; plot: P
       const name = stationName(scene.live, id);
       return (
         <g key={id} className={scene.focus.stations.has(id) ? 'in-focus' : ''}>
-          <path className="station-line" d={`M${scale.left - 3} ${y}h${scale.width + 3}`} />
+          <path
+            className={`station-line ${hasRoom ? '' : 'unnamed'}`}
+            d={`M${scale.left - 3} ${y}h${scale.width + 3}`}
+          />
           {hasRoom && (
             <text x={scale.left - 7} y={y} className="station-name" {...selects({ kind: 'station', id })}>
               <title>{name}</title>

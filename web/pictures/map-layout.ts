@@ -2,21 +2,28 @@ import { useMemo } from 'react';
 import { SEVERITY_RANK } from '../../domain/desk/incidents.ts';
 import type { DeskTrip } from '../../domain/desk/types.ts';
 import { type Incident, useIncidents } from '../incidents/incidents.ts';
+import { matcherOf } from '../incidents/matching.ts';
 import type { Size } from './gestures.ts';
 import { boxAround, type Point, Room } from './labels.ts';
 import { type Place, type Plane, placeOf, polyline, projection, type Viewpoint } from './map-geometry.ts';
-import { isInFocus, type Scene, stationName, tripPasses, tripsOfConflict } from './scene.ts';
+import { isInFocus, type Scene, stationName, tripPasses } from './scene.ts';
 import { routeOf } from './track.ts';
 import { indexOf, tripsAround } from './trip-index.ts';
 import { whereabouts } from './whereabouts.ts';
 
 /** With more trains than this in view, only those in focus get their number. */
 const MAX_NUMBERED_TRAINS = 30;
-const PIXELS_PER_NAME = 7000;
+/** Named stations are at least this far apart. */
+const NAME_SPACING = { width: 56, height: 34 };
 
 type Station = Point & { readonly id: string };
 type Train = Place & { readonly key: string; readonly trip: DeskTrip; readonly inFocus: boolean };
-type Label = Point & { readonly key: string; readonly text: string; readonly isStrong: boolean };
+type Label = Point & {
+  readonly key: string;
+  readonly text: string;
+  readonly isStrong: boolean;
+  readonly of: Point;
+};
 
 /** All that is in view, in pixels. */
 export interface MapLayout {
@@ -65,22 +72,20 @@ function useGround({ live }: Scene, plane: Plane | undefined, size: Size, view: 
       .map(polyline)
       .join('');
     const dots = stations.map((point) => `${polyline([point])}h0`).join('');
-    return { project, along, stations, track, dots };
+    const spacing = new Room(size);
+    const named = stations.filter((point) =>
+      spacing.claim(boxAround(point, NAME_SPACING.width, NAME_SPACING.height)),
+    );
+    return { project, along, stations, named, track, dots };
   }, [plane, size, view, live.junctions, calling]);
 }
 
 /** The incidents that pass the filters: the selected one first, and then the worst. */
 function incidentsOf({ live, filters, selection }: Scene, incidents: readonly Incident[]): Incident[] {
-  const isFiltered = Object.values(filters).some(Boolean);
   const rank = ({ id, severity }: Incident): number => (id === selection?.id ? 9 : SEVERITY_RANK[severity]);
-  const passes = ({ conflicts }: Incident): boolean =>
-    conflicts.some(
-      (conflict) =>
-        (!filters.kind || conflict.kind === filters.kind) &&
-        tripsOfConflict(live, conflict).some((trip) => tripPasses(filters, trip)),
-    );
+  const matches = matcherOf(filters, live);
   return incidents
-    .filter((incident) => !isFiltered || passes(incident))
+    .filter(({ conflicts }) => conflicts.some(matches))
     .sort((a, b) => rank(b) - rank(a) || b.conflicts.length - a.conflicts.length);
 }
 
@@ -94,7 +99,7 @@ export function useMapLayout(
   const allIncidents = useIncidents();
   if (!plane || !ground) return;
   const { live, now, focus, selection } = scene;
-  const { project, along, stations, track, dots } = ground;
+  const { project, along, stations, named, track, dots } = ground;
 
   const trains: Train[] = [];
   for (const [key, trip] of tripsAround(live.trips, now, now)) {
@@ -119,18 +124,20 @@ export function useMapLayout(
     return point && room.claim(boxAround(point, 16, 16)) ? { x: point.x, y: point.y, incident } : [];
   });
 
+  for (const point of closures.flatMap(({ points }) => points)) room.claim(boxAround(point, 8, 6));
+
   const isSingle = selection?.kind !== 'incident';
   const unit = selection?.kind === 'unit' ? whereabouts(live, selection.id, now) : undefined;
   const marked = along(unit?.station && !unit.running ? [unit.station] : isSingle ? [...focus.stations] : []);
   const followed = trains.filter(({ inFocus }) => inFocus && isSingle);
   const labels = new Map<string, Label>();
   const label = (key: string, point: Point, text: string, isStrong: boolean): void => {
-    const place = !labels.has(key) && room.beside(point, text, isStrong ? 11 : 6);
-    if (place) labels.set(key, { ...place, key, text, isStrong });
+    const place = !labels.has(key) && room.beside(point, text, isStrong ? 11 : 9);
+    if (place) labels.set(key, { ...place, key, text, isStrong, of: point });
   };
   for (const train of followed) label(train.key, train, train.trip.number, true);
   for (const station of marked) label(station.id, station, stationName(live, station.id), true);
-  for (const station of stations.slice(0, Math.ceil((size.width * size.height) / PIXELS_PER_NAME))) {
+  for (const station of named) {
     label(station.id, station, stationName(live, station.id), false);
   }
   if (trains.length <= MAX_NUMBERED_TRAINS) {

@@ -1,6 +1,7 @@
-import { toIso } from '../../domain/time.ts';
+import type { DeskPiece } from '../../domain/desk/types.ts';
+import { type Seconds, toIso } from '../../domain/time.ts';
 import type { Picture } from '../state/live.ts';
-import { departureFrom, planned } from './forecast.ts';
+import { departureFrom, forecast, planned } from './forecast.ts';
 import { type Work, workOf } from './whereabouts.ts';
 
 export type Move = { readonly date: string; readonly after: string } & (
@@ -15,18 +16,25 @@ export function isRemainder(from: Work, { piece, plannedStart }: Work): boolean 
   );
 }
 
+/** The planned time of a piece's first departure that is still to come. What has run cannot be handed over. */
+export function handoverOf({ trip, piece }: Work, now: Seconds): Seconds | undefined {
+  for (let call = piece.from; call < piece.to; call++) {
+    const moment = departureFrom(call);
+    if (moment > trip.lastActual && forecast(trip, moment) >= now) return planned(trip, moment);
+  }
+}
+
 /** The event that gives a duty's remainder to a unit: a swap if the unit still has work that day. */
 export function moveOf(
   trips: Picture['trips'],
-  { piece: { duty, date }, plannedStart }: Work,
+  { duty, date }: DeskPiece,
+  from: Seconds,
   unit: string,
 ): Move {
-  const after = toIso(plannedStart);
+  const after = toIso(from);
   const other = workOf(trips, unit).find(
     ({ trip, piece }) =>
-      piece.date === date &&
-      piece.duty !== duty &&
-      planned(trip, departureFrom(piece.to - 1)) >= plannedStart,
+      piece.date === date && piece.duty !== duty && planned(trip, departureFrom(piece.to - 1)) >= from,
   );
   return other
     ? { type: 'duties.swapped', date, after, duties: [duty, other.piece.duty] }

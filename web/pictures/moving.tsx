@@ -1,14 +1,15 @@
 import { type PointerEvent, type ReactNode, useId, useState } from 'react';
 import { tryOut } from '../state/trial.ts';
-import { moveOf } from './move.ts';
+import { handoverOf, moveOf } from './move.ts';
 import type { Scene } from './scene.ts';
 import { rowOf, unitOf } from './trip-index.ts';
 import type { Work } from './whereabouts.ts';
 
 const DRAG_PIXELS = 6;
 
-function tryMove({ live, words }: Scene, work: Work, unit: string): void {
-  const move = moveOf(live.trips, work, unit);
+function tryMove({ live, words, now }: Scene, work: Work, unit: string): void {
+  // The train may have left its last stop since it was picked up.
+  const move = moveOf(live.trips, work.piece, handoverOf(work, now) ?? work.plannedEnd, unit);
   const label = move.type === 'duties.swapped' ? words.swapped : words.moved;
   void tryOut(label(work.trip.number, work.piece.duty, unit), [move]);
 }

@@ -36,18 +36,22 @@ function targetsOf(scene: Scene, layout: Partial<MapLayout> = {}): Record<keyof 
 /** The track, stations and trains are one path each, since there may be thousands. */
 function Shapes({ scene, layout, area }: { scene: Scene; layout: MapLayout; area: number }): ReactNode {
   const { trains, stations, blockages, incidents, rings, labels } = layout;
-  const sizeFor = (count: number): number => Math.max(2, Math.min(6, Math.sqrt(area / (count + 1)) / 7));
+  const sizeFor = (count: number): number => Math.max(2, Math.min(6, Math.sqrt(area / (count + 1)) / 10));
   const size = sizeFor(trains.length);
   const arrows = (isLate: boolean): string =>
     trains
       .filter(({ delay }) => delay >= LATE_SECONDS === isLate)
-      .map((train) => arrow(train, isLate ? size * 1.5 : size))
+      .map((train) => arrow(train, isLate ? size * 1.35 : size))
       .join('');
   return (
     <svg className="drawn" aria-hidden="true">
       <path className="routes" d={layout.routes} />
       <path className="track" d={layout.track} />
       <path className="dots" d={layout.dots} strokeWidth={sizeFor(stations.length) * 0.8} />
+      {labels.map(
+        ({ key, of, isStrong }) =>
+          !isStrong && <circle key={key} className="named" cx={of.x} cy={of.y} r={3} />,
+      )}
       <path className="trains" d={arrows(false)} />
       <path className="trains late" d={arrows(true)} />
       {blockages.map(({ id, path }) => {

@@ -56,7 +56,16 @@ export function Pane({
 }: PaneProps): ReactNode {
   const legend = useId();
   return (
-    <section className={`panel picture picture-${name}`} aria-label={words[name]} hidden={hidden}>
+    <section
+      className={`panel picture picture-${name}`}
+      aria-label={words[name]}
+      hidden={hidden}
+      onKeyDown={(event) => {
+        // Escape closes the legend, and leaves the selection alone.
+        if (event.key === 'Escape' && event.currentTarget.querySelector(':popover-open'))
+          event.stopPropagation();
+      }}
+    >
       <div className="picture-bar">
         <h2>{words[name]}</h2>
         {choices}

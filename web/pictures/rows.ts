@@ -1,4 +1,4 @@
-import { useMemo } from 'react';
+import { useMemo, useState } from 'react';
 import type { Conflict } from '../../domain/conflict.ts';
 import type { DeskAppointment, DeskDefect, DeskTrip } from '../../domain/desk/types.ts';
 import { HOUR } from '../../domain/time.ts';
@@ -60,19 +60,26 @@ export function rowsInFocus({ live, focus, selection }: Scene): Set<string> {
 
 /** The rows to show: units by number, and then the duties that lack one around the time shown. */
 export function useRows(
-  { live, now, filters }: Scene,
+  { live, now, filters, selection }: Scene,
   scale: TimeScale,
   scope: Scope,
   { pins }: Fixtures,
   inFocus: ReadonlySet<string>,
 ): readonly string[] {
   const { rows } = indexOf(live.trips);
-  const all = useMemo(() => {
-    const duties = [...rows.members.keys()].filter((row) => unitOf(row) === undefined);
-    const units = new Set([...live.units.keys()].map(unitRow));
-    for (const row of rows.members.keys()) if (unitOf(row) !== undefined) units.add(row);
-    return [...[...units].sort(byNumber), ...duties.sort(byNumber)];
-  }, [rows, live.units]);
+  const units = useMemo(() => new Set([...live.units.keys()].sort(byNumber).map(unitRow)), [live.units]);
+  const all = useMemo(
+    () => [...units, ...[...rows.members.keys()].filter((row) => !units.has(row)).sort(byNumber)],
+    [rows, units],
+  );
+
+  // To select a train or a unit among the selection's rows does not take the others away.
+  const [kept, keep] = useState(inFocus);
+  const isWithin =
+    scope === 'selection' &&
+    (selection?.kind === 'trip' || selection?.kind === 'unit') &&
+    [...inFocus].some((row) => kept.has(row));
+  if (!isWithin && kept !== inFocus) keep(inFocus);
 
   const from = scope === 'spares' ? Math.floor(now / 600) * 600 : Math.floor(scale.start / HOUR) * HOUR;
   const to = Math.ceil((scale.start + scale.span) / HOUR) * HOUR;
@@ -91,13 +98,13 @@ export function useRows(
       if (fleet && unitType !== undefined && unitType !== fleet) return false;
       const ofTrips = { ...filters, search: isSearched(filters, nameOf(row)) ? '' : search };
       const needsTrip = line || station || ofTrips.search || (fleet && !unitType);
-      if (!needsTrip && (unit !== undefined || scope !== 'all')) return true;
+      if (!needsTrip && (unit !== undefined || scope === 'conflicts')) return true;
       return tripsOf(row).some((trip) => tripPasses(ofTrips, trip));
     });
   }, [all, filters, scope, from, to]);
 
   return useMemo(() => {
-    if (scope === 'selection') return all.filter((row) => inFocus.has(row));
+    if (scope === 'selection' && selection) return all.filter((row) => kept.has(row) || inFocus.has(row));
     return scope === 'conflicts' || filters.kind ? passing.filter((row) => pins.has(row)) : passing;
-  }, [all, passing, scope, filters.kind, pins, inFocus]);
+  }, [all, passing, scope, filters.kind, pins, selection, kept, inFocus]);
 }

@@ -4,6 +4,7 @@ import { SEVERITY_RANK } from '../../domain/desk/incidents.ts';
 import type { DeskTrip } from '../../domain/desk/types.ts';
 import { HOUR, type Seconds } from '../../domain/time.ts';
 import { dueOf } from '../incidents/grouping.ts';
+import { matcherOf } from '../incidents/matching.ts';
 import { type Clock, useClock, useWords } from '../language.ts';
 import { type Focus, tripKeys, useFocus } from '../state/focus.ts';
 import { type Live, type Picture, useLive } from '../state/live.ts';
@@ -40,16 +41,17 @@ export function useScene(): Scene {
   const trial = useTrial((whatIf) => whatIf.answer);
   const clock = useClock();
   const words = useWords(WORDS);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new forecast changes no trip's line or number
   const pins = useMemo(() => {
     const closed = new Set(trial?.closed.map(({ id }) => id));
     const opened = trial?.opened.filter(({ id }) => !live.conflicts.has(id)) ?? [];
     const pin = (conflict: Conflict, trial: Pin['trial']): Pin => ({ conflict, due: dueOf(conflict), trial });
     return [...live.conflicts.values()]
-      .filter(({ kind }) => !filters.kind || kind === filters.kind)
+      .filter(matcherOf(filters, live))
       .map((conflict) => pin(conflict, closed.has(conflict.id) ? 'closes' : undefined))
-      .sort((a, b) => SEVERITY_RANK[a.conflict.severity] - SEVERITY_RANK[b.conflict.severity])
-      .concat(opened.map((conflict) => pin(conflict, 'opens')));
-  }, [live.conflicts, trial, filters.kind]);
+      .concat(opened.map((conflict) => pin(conflict, 'opens')))
+      .sort((a, b) => SEVERITY_RANK[a.conflict.severity] - SEVERITY_RANK[b.conflict.severity]);
+  }, [live.conflicts, trial, filters]);
   const now = live.now || startOfPlan(live);
   return { live, now, selection, focus, filters, pins, clock, words };
 }

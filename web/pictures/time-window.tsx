@@ -5,7 +5,7 @@ import { Tool } from './pane.tsx';
 import type { Scene } from './scene.ts';
 import { afterGesture, shows, type TimeScale, ticksOf, xOf } from './time-scale.ts';
 
-/** The share of the window that lies before now, or before what is brought into view. */
+/** The share of the window that lies before now. */
 const LEAD = 0.2;
 
 export interface TimeWindow {
@@ -48,7 +48,10 @@ export function useTimeWindow(now: Seconds, left: number, width: number, pixelsP
     reveal(from, to) {
       if (shows(scale, from, to)) return;
       const isNear = shows(scaleOf({ span: chosen.span }), from, to);
-      choose({ span: chosen.span, start: isNear ? undefined : from - scale.span * 2 * LEAD });
+      choose({
+        span: chosen.span,
+        start: isNear ? undefined : from - scale.span * (from < now ? LEAD / 2 : 0.5),
+      });
     },
   };
 }
