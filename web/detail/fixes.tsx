@@ -14,6 +14,25 @@ import { useAnswer } from './answer.ts';
 import { WORDS } from './words.ts';
 
 const PAUSE_MILLISECONDS = 3000;
+const UNFOLDED_STEPS = 4;
+
+function Steps({ steps }: Pick<Fix, 'steps'>): ReactNode {
+  const words = useWords(WORDS);
+  const list = (
+    <ol className="steps">
+      {steps.map((step) => (
+        <li key={step}>{step}</li>
+      ))}
+    </ol>
+  );
+  if (steps.length <= UNFOLDED_STEPS) return list;
+  return (
+    <details>
+      <summary>{words.steps(steps.length)}</summary>
+      {list}
+    </details>
+  );
+}
 
 function FixCard({ fix, best }: { fix: Fix; best: boolean }): ReactNode {
   const words = useWords(WORDS);
@@ -35,13 +54,7 @@ function FixCard({ fix, best }: { fix: Fix; best: boolean }): ReactNode {
   return (
     <li>
       <b>{summary}</b>
-      {steps.join() !== summary && (
-        <ol className="steps">
-          {steps.map((step) => (
-            <li key={step}>{step}</li>
-          ))}
-        </ol>
-      )}
+      <Steps steps={steps} />
       <details onToggle={({ currentTarget }) => setUnfolded(currentTarget.open)}>
         <summary title={words.effect}>
           <span className={closed.length > 0 ? 'good' : undefined}>{words.closes(closed.length)}</span> ·{' '}

@@ -34,7 +34,7 @@ export function StationDetail({ id }: { id: string }): ReactNode {
   return (
     <>
       <Heading
-        kind={[words.station, id, platforms && `${platforms} ${words.platforms}`].filter(Boolean).join(' · ')}
+        kind={[words.station, id, platforms && words.platforms(platforms)].filter(Boolean).join(' · ')}
         title={stationName({ stations }, id)}
       />
       <Causes kind="station" id={id} />

@@ -22,7 +22,7 @@ export function UnitDetail({ id }: { id: string }): ReactNode {
   return (
     <>
       <Heading
-        kind={[unitType, seats && `${seats} ${words.seats}`, length && `${length} m`]
+        kind={[unitType, seats && `${seats} ${words.seats}`, length && `${Math.round(length)} m`]
           .filter(Boolean)
           .join(' · ')}
         title={`${words.unit} ${id}`}

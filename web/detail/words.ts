@@ -36,7 +36,7 @@ const en = {
   period: (start: string, end?: string) =>
     end ? `${start} to ${end}` : `from ${start}, until further notice`,
   effects: {
-    none: 'may run',
+    none: 'stays in service',
     'not-leading': 'may not lead',
     'out-of-service': 'out of service',
     immobile: 'cannot move',
@@ -81,7 +81,8 @@ const en = {
   noWork: 'None in the known plan.',
   workshop: 'Workshop',
   departures: 'Next departures',
-  platforms: 'platforms',
+  platforms: (count: number) => `${count} ${count === 1 ? 'platform' : 'platforms'}`,
+  steps: (count: number) => `${count} steps`,
 };
 
 const nl: typeof en = {
@@ -121,7 +122,7 @@ const nl: typeof en = {
   defect: 'Storing',
   period: (start, end) => (end ? `${start} tot ${end}` : `vanaf ${start}, tot nader order`),
   effects: {
-    none: 'mag rijden',
+    none: 'blijft in dienst',
     'not-leading': 'mag niet voorop',
     'out-of-service': 'buiten dienst',
     immobile: 'kan niet rijden',
@@ -166,7 +167,8 @@ const nl: typeof en = {
   noWork: 'Geen in het bekende plan.',
   workshop: 'Werkplaats',
   departures: 'Eerstvolgende vertrekken',
-  platforms: 'sporen',
+  platforms: (count) => `${count} ${count === 1 ? 'spoor' : 'sporen'}`,
+  steps: (count) => `${count} stappen`,
 };
 
 export const WORDS = { en, nl };
