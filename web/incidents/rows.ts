@@ -42,15 +42,16 @@ export function keyOf({ incident, shelved }: Pick<Entry, 'incident' | 'shelved'>
   return `${shelved ? 'shelved' : 'open'}/${incident}`;
 }
 
+/** By row key, which is made once for each group: a storm has thousands of items. */
 function grouped<Item extends Entry>(items: readonly Item[]): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
+  const [open, shelf] = [new Map<string, Item[]>(), new Map<string, Item[]>()];
   for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
+    const groups = item.shelved ? shelf : open;
+    const group = groups.get(item.incident);
     if (group) group.push(item);
-    else groups.set(key, [item]);
+    else groups.set(item.incident, [item]);
   }
-  return groups;
+  return new Map([...open.values(), ...shelf.values()].map((group) => [keyOf(group[0]), group]));
 }
 
 /** Lays out the slots, with the entries' present figures. `unfolded` holds the keys of rows. */

@@ -20,6 +20,10 @@ export interface Slot extends Entry {
   readonly closedAt?: number;
 }
 
+function slotOf({ incident, title, shelved }: Entry, conflict: Conflict, sortedAt: number): Slot {
+  return { conflict, incident, title, shelved, sortedAt };
+}
+
 /** The next state of the list. While it is `held`, conflicts change in place, and none comes, goes or moves. */
 export function settle(
   before: readonly Slot[],
@@ -27,7 +31,8 @@ export function settle(
   wall: number,
   held: boolean,
 ): Slot[] {
-  const unplaced = new Map(entries.map((entry) => [entry.conflict.id, entry]));
+  const unplaced = new Map<string, Entry>();
+  for (const entry of entries) unplaced.set(entry.conflict.id, entry);
   const slots: Slot[] = [];
   for (const slot of before) {
     const entry = unplaced.get(slot.conflict.id);
@@ -36,13 +41,15 @@ export function settle(
       const closedAt = slot.closedAt ?? wall;
       if (held || wall - closedAt < LINGER_MILLISECONDS) slots.push({ ...slot, closedAt });
     } else if (held) {
-      slots.push({ ...slot, conflict: entry.conflict, closedAt: undefined });
+      slots.push(slotOf(slot, entry.conflict, slot.sortedAt));
     } else {
       const due = dueOf(entry.conflict);
-      slots.push({ ...entry, sortedAt: Math.abs(due - slot.sortedAt) < SLACK_SECONDS ? slot.sortedAt : due });
+      slots.push(
+        slotOf(entry, entry.conflict, Math.abs(due - slot.sortedAt) < SLACK_SECONDS ? slot.sortedAt : due),
+      );
     }
   }
   if (held) return slots;
-  for (const entry of unplaced.values()) slots.push({ ...entry, sortedAt: dueOf(entry.conflict) });
+  for (const entry of unplaced.values()) slots.push(slotOf(entry, entry.conflict, dueOf(entry.conflict)));
   return slots.sort((a, b) => a.sortedAt - b.sortedAt);
 }
