@@ -15,6 +15,8 @@ import { healthOf, type Surroundings } from './health.ts';
 import { keepHouse, logLoop } from './housekeeping.ts';
 import { apiRoutes } from './http/api.ts';
 import { createApp } from './http/app.ts';
+import { explanationRoutes } from './http/explanations.ts';
+import { fixRoutes } from './http/fixes.ts';
 import { guardOf } from './http/guard.ts';
 import { listen } from './http/server.ts';
 import { ChangeStream, RESUMABLE_CHANGES } from './http/stream.ts';
@@ -80,7 +82,7 @@ async function serve(
   const health = (): Health => healthOf(loop, around);
   const guard = guardOf(config);
   const signIn = signInRoutes(gate, config, log);
-  const api = apiRoutes(loop, store, health);
+  const api = [apiRoutes(loop, store, health), explanationRoutes(loop), fixRoutes(loop)];
   const app = createApp({ guard, gate, signIn, api, health, registry: metrics.registry, log });
   const { server, url } = await listen(app, config);
   const stream = new ChangeStream(loop, store, recent, health, {

@@ -17,8 +17,6 @@ import { meOf } from '../access/routes.ts';
 import { eventsOfDeadLetter, listDeadLetters } from '../dead-letters.ts';
 import type { Loop } from '../loop/loop.ts';
 import { Bodies } from './bodies.ts';
-import { explanationRoutes } from './explanations.ts';
-import { fixRoutes } from './fixes.ts';
 import { Parameters } from './parameters.ts';
 import { MAX_BODY_BYTES, Problem } from './problem.ts';
 import { snapshotOf } from './snapshot.ts';
@@ -40,8 +38,6 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
   const catalog = catalogOf(engine);
   const bodies = new Bodies();
   const router = Router();
-  router.use(explanationRoutes(loop));
-  router.use(fixRoutes(loop));
 
   async function eventsOf(request: Request, response: Response, limit: number): Promise<Event[]> {
     const encoding = encodingOf(request.headers['content-type'] ?? '');

@@ -22,7 +22,7 @@ interface Parts {
   readonly guard: Guard;
   readonly gate: Gate;
   readonly signIn: Router;
-  readonly api: Router;
+  readonly api: Router[];
   readonly health: () => Health;
   readonly registry: Registry;
   readonly log: Logger;
@@ -51,7 +51,7 @@ export function createApp({ guard, gate, signIn, api, health, registry, log }: P
     response.locals.user = await gate.admit(request);
     next();
   });
-  app.use('/api', api);
+  for (const routes of api) app.use('/api', routes);
   app.get('/health/live', async (request, response) => {
     response.json(await healthFor(request));
   });

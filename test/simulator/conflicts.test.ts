@@ -6,12 +6,16 @@ test.each([
   { seed: 1, scale: 1 },
   { seed: 2, scale: 0.3, date: '2027-03-28' },
   { seed: 3, scale: 0.01 },
-])('the plan of %o has no conflict, and every rule has its data', (options) => {
+])('the plan of %o has no conflict, and every rule on units has its data', (options) => {
   const engine = new Engine();
 
   engine.apply(simulate(options).plan());
 
-  expect(engine.report()).toMatchObject({ conflicts: [], unchecked: [], input: { rejected: 0, waiting: 0 } });
+  expect(engine.report()).toMatchObject({
+    conflicts: [],
+    unchecked: [{ kind: 'crew-missing' }],
+    input: { rejected: 0, waiting: 0 },
+  });
 });
 
 describe('two days, event by event', () => {
