@@ -6,6 +6,10 @@ export interface Point {
   readonly y: number;
 }
 
+export interface TextPlace extends Point {
+  readonly anchor: 'start' | 'middle' | 'end';
+}
+
 /** Generous for text of 11 pixels, which spares measuring it. */
 const LETTER_PIXELS = 6.4;
 
@@ -30,15 +34,18 @@ export class Room {
     return true;
   }
 
-  /** The middle of a free place for a text to the right or left of a point, or above or below it. */
-  beside({ x, y }: Point, text: string, gap: number): Point | undefined {
+  /** A free place for a text to the right or left of a point, or above or below it. */
+  beside({ x, y }: Point, text: string, gap: number): TextPlace | undefined {
     const width = text.length * LETTER_PIXELS;
-    const places = [
-      { x: x + gap + width / 2, y },
-      { x: x - gap - width / 2, y },
-      { x, y: y - gap - 8 },
-      { x, y: y + gap + 8 },
+    const places: TextPlace[] = [
+      { x: x + gap, y, anchor: 'start' },
+      { x: x - gap, y, anchor: 'end' },
+      { x, y: y - gap - 6, anchor: 'middle' },
+      { x, y: y + gap + 6, anchor: 'middle' },
     ];
-    return places.find((place) => this.claim(boxAround(place, width, 14)));
+    const toMiddle = { start: width / 2, middle: 0, end: -width / 2 };
+    return places.find(({ x, y, anchor }) =>
+      this.claim(boxAround({ x: x + toMiddle[anchor], y }, width, 14)),
+    );
   }
 }

@@ -4,7 +4,7 @@ import type { DeskTrip } from '../../domain/desk/types.ts';
 import { type Incident, useIncidents } from '../incidents/incidents.ts';
 import { matcherOf } from '../incidents/matching.ts';
 import type { Size } from './gestures.ts';
-import { boxAround, type Point, Room } from './labels.ts';
+import { boxAround, type Point, Room, type TextPlace } from './labels.ts';
 import { type Place, type Plane, placeOf, polyline, projection, type Viewpoint } from './map-geometry.ts';
 import { isInFocus, type Scene, stationName, tripPasses } from './scene.ts';
 import { routeOf } from './track.ts';
@@ -18,7 +18,7 @@ const NAME_SPACING = { width: 56, height: 34 };
 
 type Station = Point & { readonly id: string };
 type Train = Place & { readonly key: string; readonly trip: DeskTrip; readonly inFocus: boolean };
-type Label = Point & {
+type Label = TextPlace & {
   readonly key: string;
   readonly text: string;
   readonly isStrong: boolean;
@@ -102,7 +102,7 @@ export function useMapLayout(
   const { project, along, stations, named, track, dots } = ground;
 
   const trains: Train[] = [];
-  for (const [key, trip] of tripsAround(live.trips, now, now)) {
+  for (const [key, trip] of tripsAround(live.trips, live.now, live.now)) {
     const place = placeOf(live, plane, trip, now);
     const point = place && project(place);
     if (!point || !isInside(size, point)) continue;
@@ -124,7 +124,8 @@ export function useMapLayout(
     return point && room.claim(boxAround(point, 16, 16)) ? { x: point.x, y: point.y, incident } : [];
   });
 
-  for (const point of closures.flatMap(({ points }) => points)) room.claim(boxAround(point, 8, 6));
+  for (const point of [...closures.flatMap(({ points }) => points), ...named])
+    room.claim(boxAround(point, 6, 6));
 
   const isSingle = selection?.kind !== 'incident';
   const unit = selection?.kind === 'unit' ? whereabouts(live, selection.id, now) : undefined;

@@ -67,8 +67,8 @@ function Shapes({ scene, layout, area }: { scene: Scene; layout: MapLayout; area
       {rings.map(({ key, x, y }) => (
         <circle key={key} className="ring" cx={x} cy={y} r={9} />
       ))}
-      {labels.map(({ key, x, y, text, isStrong }) => (
-        <text key={key} className={`label ${isStrong ? 'strong' : ''}`} x={x} y={y}>
+      {labels.map(({ key, x, y, anchor, text, isStrong }) => (
+        <text key={key} className={`label ${isStrong ? 'strong' : ''}`} x={x} y={y} textAnchor={anchor}>
           {text}
         </text>
       ))}

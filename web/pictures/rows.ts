@@ -2,6 +2,7 @@ import { useMemo, useState } from 'react';
 import type { Conflict } from '../../domain/conflict.ts';
 import type { DeskAppointment, DeskDefect, DeskTrip } from '../../domain/desk/types.ts';
 import { HOUR } from '../../domain/time.ts';
+import { isFiltered } from '../incidents/matching.ts';
 import type { Picture } from '../state/live.ts';
 import { extentOf } from './forecast.ts';
 import { isSearched, type Pin, type Scene, tripPasses, tripsOfConflict } from './scene.ts';
@@ -105,6 +106,10 @@ export function useRows(
 
   return useMemo(() => {
     if (scope === 'selection' && selection) return all.filter((row) => kept.has(row) || inFocus.has(row));
-    return scope === 'conflicts' || filters.kind ? passing.filter((row) => pins.has(row)) : passing;
-  }, [all, passing, scope, filters.kind, pins, selection, kept, inFocus]);
+    if (scope === 'conflicts' || filters.kind) return passing.filter((row) => pins.has(row));
+    if (scope === 'spares' || isFiltered(filters) || passing.length === all.length) return passing;
+    // A selected duty has its row before the chart has panned to it.
+    const shown = new Set([...passing, ...inFocus]);
+    return all.filter((row) => shown.has(row));
+  }, [all, passing, scope, filters, pins, selection, kept, inFocus]);
 }
