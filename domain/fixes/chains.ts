@@ -19,8 +19,8 @@ export interface Effort {
   readonly longestChain: number;
   /** How many chains are taken further. */
   readonly extensions: number;
-  /** Whether one clean chain will do, rather than the best for each first move. */
-  readonly hasty: boolean;
+  /** What it is after: the best chain for each first move, the best of all, or any clean one for a critical conflict. */
+  readonly wants: 'each' | 'best' | 'any';
 }
 
 export interface Task {
@@ -32,12 +32,17 @@ export interface Task {
   readonly cause: Cause;
 }
 
-interface Candidate {
+export interface Candidate {
   readonly move: Move;
   readonly option: Option;
 }
 
-const isClean = ({ score }: Chain): boolean => score.sound && score.looseEnds.length === 0;
+type Stem = Pick<Chain, 'prospect' | 'steps'>;
+
+/** In a hurry, minor loose ends are left as they are. */
+function isClean({ score }: Chain, { wants }: Effort): boolean {
+  return score.sound && score.looseEnds.every(({ severity }) => wants === 'any' && severity === 'minor');
+}
 
 /** The cost that a chain would have if its loose ends were tied up for nothing. */
 const hopeOf = ({ score }: Chain): number => score.cost - score.broken;
@@ -63,8 +68,8 @@ export class Chains {
   /** Yields after each trial. */
   *search(prospect: Prospect): Generator<void> {
     yield* this.#extend({ prospect, steps: [] }, this.#id);
-    const extended = new Map<Move, number>();
-    const turnOf = ({ steps }: Chain): number => extended.get(steps[0].move) ?? 0;
+    const turns = new Map<Move, number>();
+    const turnOf = ({ steps }: Chain): number => turns.get(steps[0].move) ?? 0;
     for (let left = this.#task.effort.extensions; left > 0; left--) {
       // First moves take turns, so that each has its chance to give a fix.
       const [chain] = this.#unfinished
@@ -72,74 +77,36 @@ export class Chains {
         .sort((a, b) => turnOf(a) - turnOf(b) || a.score.cost + hopeOf(a) - b.score.cost - hopeOf(b));
       if (!chain) return;
       this.#unfinished.splice(this.#unfinished.indexOf(chain), 1);
-      extended.set(chain.steps[0].move, turnOf(chain) + 1);
+      turns.set(chain.steps[0].move, turnOf(chain) + 1);
       yield* this.#extend(chain, chain.score.looseEnds[0].id);
     }
   }
 
   #isPromising(chain: Chain): boolean {
-    const rival = this.#task.effort.hasty ? this.found.at(0) : this.#best.get(chain.steps[0].move);
+    const rival = this.#task.effort.wants === 'each' ? this.#best.get(chain.steps[0].move) : this.found.at(0);
     return !rival || hopeOf(chain) < rival.score.cost;
   }
 
-  *#extend(parent: Pick<Chain, 'prospect' | 'steps'>, id: string): Generator<void> {
-    const { trials, effort } = this.#task;
-    const rounds = trials.look(parent.prospect, () => this.#candidates(id));
+  *#extend(parent: Stem, id: string): Generator<void> {
+    const { trials, effort, present } = this.#task;
+    const [rounds, severity] = trials.look(
+      parent.prospect,
+      () => [candidatesFor(this.#task, id), present.open.get(id)?.conflict.severity] as const,
+    );
     yield;
+    const oneWillDo = effort.wants !== 'each' || parent.steps.length > 0;
     let clean = false;
     for (const round of rounds) {
       for (const candidate of round) {
-        if (clean && candidate.move.lastResort && (effort.hasty || parent.steps.length > 0)) continue;
-        const chain = this.#attempt(parent, id, candidate);
+        if (clean && oneWillDo && candidate.move.lastResort) continue;
+        const chain = extended(this.#task, this.#id, parent, id, candidate);
         if (chain) this.#keep(chain);
-        clean ||= chain !== undefined && isClean(chain);
+        clean ||= chain !== undefined && isClean(chain, effort);
         yield;
+        if (clean && effort.wants === 'any' && severity === 'critical') return;
       }
-      if (clean && (effort.hasty || parent.steps.length > 0)) return;
+      if (clean && oneWillDo) return;
     }
-  }
-
-  /** Each move's first option, then each move's second, and so on. */
-  #candidates(id: string): Candidate[][] {
-    const { present, moves, effort } = this.#task;
-    const open = present.open.get(id);
-    if (!open) return [];
-    const scene = sceneOf(present, open);
-    const rounds: Candidate[][] = Array.from({ length: effort.options }, () => []);
-    const seen = new Set<string>();
-    for (const move of moves) {
-      let round = 0;
-      for (const option of move.options(scene)) {
-        const orders = JSON.stringify(option.orders);
-        if (!seen.has(orders)) rounds[round++].push({ move, option });
-        seen.add(orders);
-        if (round === effort.options) break;
-      }
-    }
-    return rounds;
-  }
-
-  #attempt(
-    parent: Pick<Chain, 'prospect' | 'steps'>,
-    id: string,
-    { move, option }: Candidate,
-  ): Chain | undefined {
-    const { present, trials, cause } = this.#task;
-    const at = present.say.iso(present.now);
-    const tried = trials.attempt(
-      parent.prospect,
-      option.orders.map((order) => ({ ...order, at, cause }) as Event),
-    );
-    if (!tried) return undefined;
-    const { prospect, shifts, figures } = tried;
-    const eases =
-      shifts.some(({ after }) => after?.id === id && after.kind === 'unfit-unit') &&
-      trials.look(prospect, () => {
-        const open = present.open.get(id);
-        return open !== undefined && sceneOf(present, open).troubles.length === 0;
-      });
-    const steps = [...parent.steps, { move, option, shifts, figures, eased: eases ? id : undefined }];
-    return { prospect, steps, score: scoreOf(steps, new Set([this.#id])) };
   }
 
   #keep(chain: Chain): void {
@@ -147,7 +114,57 @@ export class Chains {
     const { move } = steps[0];
     const rival = this.#best.get(move);
     if (score.sound && (!rival || ranked([rival, chain])[0] === chain)) this.#best.set(move, chain);
-    if (score.solved > 0 && score.looseEnds.length > 0 && steps.length < this.#task.effort.longestChain)
+    const { effort } = this.#task;
+    if (
+      score.solved > 0 &&
+      score.looseEnds.length > 0 &&
+      !isClean(chain, effort) &&
+      steps.length < effort.longestChain
+    )
       this.#unfinished.push(chain);
   }
+}
+
+/** Each move's first option for a conflict, then each move's second, and so on. */
+export function candidatesFor({ present, moves, effort }: Task, id: string): Candidate[][] {
+  const open = present.open.get(id);
+  if (!open) return [];
+  const scene = sceneOf(present, open);
+  const rounds: Candidate[][] = [];
+  const seen = new Set<string>();
+  for (const move of moves) {
+    let round = 0;
+    for (const option of move.options(scene)) {
+      const orders = JSON.stringify(option.orders);
+      if (seen.has(orders)) continue;
+      seen.add(orders);
+      rounds[round] = [...(rounds[round] ?? []), { move, option }];
+      if (++round === effort.options) break;
+    }
+  }
+  return rounds;
+}
+
+/** A chain for the conflict `asked`, with one more move, which is for the conflict `id`. */
+export function extended(
+  task: Task,
+  asked: string,
+  stem: Stem,
+  id: string,
+  { move, option }: Candidate,
+): Chain | undefined {
+  const { present, trials, cause } = task;
+  const at = present.say.iso(present.now);
+  const events = option.orders.map((order) => ({ ...order, at, cause }) as Event);
+  const tried = trials.attempt(stem.prospect, events);
+  if (!tried) return undefined;
+  const { prospect, shifts, figures } = tried;
+  const eases =
+    shifts.some(({ after }) => after?.id === id && after.kind === 'unfit-unit') &&
+    trials.look(prospect, () => {
+      const open = present.open.get(id);
+      return open !== undefined && sceneOf(present, open).troubles.length === 0;
+    });
+  const steps = [...stem.steps, { move, option, shifts, figures, eased: eases ? id : undefined }];
+  return { prospect, steps, score: scoreOf(steps, { ids: new Set([asked]), cause }) };
 }

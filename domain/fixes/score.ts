@@ -1,4 +1,4 @@
-import type { Conflict, Severity } from '../conflict.ts';
+import { type Cause, type Conflict, type Severity, sameCause } from '../conflict.ts';
 import { SEVERITY_RANK } from '../desk/incidents.ts';
 import { type Figures, sumOf } from './figures.ts';
 import type { Move, Option } from './move.ts';
@@ -8,7 +8,7 @@ import type { Shift } from './trials.ts';
 const HARM: Readonly<Record<Severity, number>> = { minor: 40, major: 200, critical: 1000 };
 const PRICES: Figures = { cancelledKm: 4, emptyKm: 1, delayMinutes: 2, acceptedMinutes: 1 };
 const PRICE_OF_A_MOVE = 2;
-/** What counts of a conflict that was not asked about, and of one that now ends with the hop under way. */
+/** What counts of a conflict that was not asked about but has the same cause, and of one that now ends with the hop under way. */
 const BY_THE_WAY = 0.25;
 const EASED = 0.2;
 
@@ -30,6 +30,12 @@ export interface Step {
   readonly figures: Figures;
   /** The conflict that it was for, if that stays open only for a hop that has left. */
   readonly eased?: string;
+}
+
+/** The conflicts to be fixed. */
+export interface Asked {
+  readonly ids: ReadonlySet<string>;
+  readonly cause: Cause;
 }
 
 export interface Score {
@@ -83,7 +89,7 @@ function opensWorse(shifts: readonly Shift[]): boolean {
 
 export function scoreOf(
   steps: readonly Step[],
-  asked: ReadonlySet<string>,
+  { ids, cause }: Asked,
   shifts: readonly Shift[] = [...netShifts(steps).values()],
 ): Score {
   const eased = new Set(steps.map((step) => step.eased));
@@ -92,10 +98,10 @@ export function scoreOf(
   for (const { before, after } of withSuccessors(shifts)) {
     const isEased = before !== undefined && eased.has(before.id);
     const gain = harmOf(before) - harmOf(after) * (isEased ? EASED : 1);
-    const isAsked = before !== undefined && asked.has(before.id);
+    const isAsked = before !== undefined && ids.has(before.id);
     if (gain < 0) broken -= gain;
     else if (isAsked) solved += gain;
-    else besides += gain;
+    else if (sameCause(before?.cause, cause)) besides += gain;
     if (after && gain < 0) (!before && IMPOSSIBLE.has(after.kind) ? impossible : worse).push(after);
     else if (after && isAsked && !isEased) left.push(after);
   }

@@ -9,12 +9,14 @@ import { sumOf } from './figures.ts';
 import type { Move, Present } from './move.ts';
 import { MOVES } from './moves/index.ts';
 import { Routes } from './routes.ts';
-import { byDueTime, netShifts, ranked, scoreOf } from './score.ts';
+import { type Asked, byDueTime, netShifts, ranked, scoreOf } from './score.ts';
 import { sentenceOf, summaryOf } from './summary.ts';
 import { type Prospect, Trials } from './trials.ts';
 
-const THOROUGH: Effort = { options: 6, longestChain: 4, extensions: 20, hasty: false };
-const HASTY: Effort = { options: 3, longestChain: 3, extensions: 3, hasty: true };
+const THOROUGH: Effort = { options: 6, longestChain: 4, extensions: 20, wants: 'each' };
+const OPENINGS: Effort = { options: 3, longestChain: 3, extensions: 5, wants: 'each' };
+const BRISK: Effort = { options: 3, longestChain: 3, extensions: 4, wants: 'best' };
+const HASTY: Effort = { options: 3, longestChain: 3, extensions: 3, wants: 'any' };
 const MOST_TRIALS = 600;
 const MOST_FIXES = 5;
 /** A fix of more moves than this is too much for one decision, and the rest of its incident is left for the next. */
@@ -40,27 +42,23 @@ export interface Question {
 export class Search {
   readonly #engine: Engine;
   readonly #question: Question;
-  readonly #asked: ReadonlySet<string>;
+  readonly #asked: Asked;
   readonly #task: Task;
   /** Each gives the chains of one line of search, as far as it has come. */
   readonly #lines: (() => readonly Chain[])[] = [];
 
   constructor(engine: Engine, question: Question) {
-    const { conflicts, now, wall, language, moves = MOVES } = question;
-    const { railway } = engine;
-    const say = engine.words(writtenOffset(conflicts[0].dueAt), language);
-    const present: Present = {
-      railway,
-      open: engine.conflicts.open,
-      now,
-      say,
-      routes: new Routes(railway, now),
-    };
-    const trials = new Trials(engine, present, wall);
     this.#engine = engine;
     this.#question = question;
-    this.#asked = new Set(conflicts.map(({ id }) => id));
-    this.#task = { present, trials, moves, effort: HASTY, cause: conflicts[0].cause };
+    this.#task = taskFor(engine, question);
+    this.#asked = { ids: new Set(question.conflicts.map(({ id }) => id)), cause: this.#task.cause };
+  }
+
+  /** The sound chains so far, best first. */
+  get chains(): Chain[] {
+    const chains = this.#lines.flatMap((line) => line());
+    const scored = chains.map((chain) => ({ ...chain, score: scoreOf(chain.steps, this.#asked) }));
+    return ranked(scored.filter(({ score }) => score.sound));
   }
 
   get trials(): number {
@@ -76,11 +74,9 @@ export class Search {
 
   /** Best first, each with another leading move. Each is tried once more, on the railway as it is now. */
   *offers(): Generator<Fix | undefined> {
-    const chains = this.#lines.flatMap((line) => line()).filter(({ steps }) => steps.length > 0);
-    const scored = chains.map((chain) => ({ ...chain, score: scoreOf(chain.steps, this.#asked) }));
     const leads = new Set<Move>();
-    for (const chain of ranked(scored.filter(({ score }) => score.sound))) {
-      const lead = this.#asked.size > 1 ? mainMove(chain) : chain.steps[0].move;
+    for (const chain of this.chains) {
+      const lead = this.#asked.ids.size > 1 ? mainMove(chain) : chain.steps[0].move;
       if (leads.has(lead) || leads.size === MOST_FIXES) continue;
       const fix = this.#finish(chain, `${this.#question.name}-${leads.size + 1}`);
       if (fix) leads.add(lead);
@@ -91,19 +87,24 @@ export class Search {
   *#explore(): Generator<void> {
     const [first] = this.#question.conflicts.toSorted(byDueTime);
     const start: Chain = { prospect: { events: [] }, steps: [], score: scoreOf([], this.#asked) };
-    const openings = new Chains({ ...this.#task, effort: THOROUGH }, first.id);
-    if (this.#asked.size === 1) {
-      this.#lines.push(() => openings.found);
-      return yield* openings.search(start.prospect);
-    }
-    // One quick answer first. Then others, which start with, and keep to, each move that helps the first conflict.
-    yield* this.#workThrough(start);
-    yield* openings.search(start.prospect);
-    for (const opening of openings.found) yield* this.#workThrough(opening, opening.steps[0].move);
+    if (this.#asked.ids.size === 1) return yield* this.#open(first, THOROUGH);
+
+    // A quick answer comes first. Then one for each move that helps the first conflict, which keeps to that move.
+    yield* this.#workThrough(start, HASTY);
+    yield* this.#open(first, OPENINGS);
+    const openings = this.#lines[this.#lines.length - 1]();
+    yield* this.#workThrough(start, BRISK);
+    for (const opening of openings) yield* this.#workThrough(opening, BRISK, opening.steps[0].move);
+  }
+
+  #open({ id }: Conflict, effort: Effort): Generator<void> {
+    const chains = new Chains({ ...this.#task, effort }, id);
+    this.#lines.push(() => chains.found);
+    return chains.search({ events: [] });
   }
 
   /** Goes through the incident in order of time, and takes the best chain for each conflict that is still open. */
-  *#workThrough(start: Chain, favourite?: Move): Generator<void> {
+  *#workThrough(start: Chain, effort: Effort, favourite?: Move): Generator<void> {
     let whole = start;
     this.#lines.push(() => [whole]);
     const passed = new Set<string>();
@@ -111,30 +112,22 @@ export class Search {
       const conflict = this.#stillOpen(whole).find(({ id }) => !passed.has(id));
       if (!conflict) return;
       passed.add(conflict.id);
+      const task = { ...this.#task, effort };
       const chain =
-        (favourite && (yield* this.#bestFor(conflict, whole.prospect, [favourite]))) ??
-        (yield* this.#bestFor(conflict, whole.prospect, this.#task.moves));
-      const steps = [...whole.steps, ...(chain?.steps ?? [])];
+        (favourite && (yield* bestFor({ ...task, moves: [favourite] }, conflict, whole.prospect))) ??
+        (yield* bestFor(task, conflict, whole.prospect));
+      if (!chain) continue;
+      const steps = [...whole.steps, ...chain.steps];
       const score = scoreOf(steps, this.#asked);
-      if (chain && score.sound) whole = { prospect: chain.prospect, steps, score };
+      if (score.sound) whole = { prospect: chain.prospect, steps, score };
     }
-  }
-
-  *#bestFor(
-    { id }: Conflict,
-    prospect: Prospect,
-    moves: readonly Move[],
-  ): Generator<void, Chain | undefined> {
-    const chains = new Chains({ ...this.#task, moves }, id);
-    yield* chains.search(prospect);
-    return chains.found.at(0);
   }
 
   #stillOpen({ steps, score }: Chain): Conflict[] {
     const shifts = netShifts(steps);
     const untouched = this.#question.conflicts.filter(({ id }) => !shifts.has(id));
     const pressing = score.looseEnds.filter(
-      ({ id, severity }) => severity !== 'minor' || this.#asked.has(id),
+      ({ id, severity }) => severity !== 'minor' || this.#asked.ids.has(id),
     );
     return [...untouched, ...pressing].sort(byDueTime);
   }
@@ -151,10 +144,10 @@ export class Search {
     if (trial.rejected.length > 0 || !scoreOf(steps, this.#asked, shifts).sound) return undefined;
 
     const gone = new Set(closed.map(({ id }) => id));
-    const remaining = [...this.#asked].filter((id) => open.get(id) && !gone.has(id)).length;
+    const remaining = [...this.#asked.ids].filter((id) => open.get(id) && !gone.has(id)).length;
     const { cancelledKm, emptyKm, delayMinutes } = sumOf(steps.map(({ figures }) => figures));
     return {
-      summary: summaryOf(say, steps, remaining, this.#asked.size),
+      summary: summaryOf(say, steps, remaining, this.#asked.ids.size),
       steps: steps.map(({ option }) => sentenceOf(say, option.sentence)),
       remaining,
       cancelledKm: rounded(cancelledKm),
@@ -166,6 +159,26 @@ export class Search {
       closed,
     };
   }
+}
+
+export function taskFor(engine: Engine, { conflicts, now, wall, language, moves = MOVES }: Question): Task {
+  const { railway } = engine;
+  const [{ dueAt, cause }] = conflicts;
+  const say = engine.words(writtenOffset(dueAt), language);
+  const present: Present = {
+    railway,
+    open: engine.conflicts.open,
+    now,
+    say,
+    routes: new Routes(railway, now),
+  };
+  return { present, trials: new Trials(engine, present, wall), moves, effort: THOROUGH, cause };
+}
+
+function* bestFor(task: Task, { id }: Conflict, prospect: Prospect): Generator<void, Chain | undefined> {
+  const chains = new Chains(task, id);
+  yield* chains.search(prospect);
+  return chains.found.at(0);
 }
 
 const rounded = (figure: number): number => Math.round(figure * 10) / 10 || 0;

@@ -1,11 +1,11 @@
 import { forecastArrival } from '../derived/forecast.ts';
-import { destinationOf, originOf } from '../derived/rotations.ts';
+import { compareText, destinationOf, originOf } from '../derived/rotations.ts';
 import type { Piece } from '../derived/types.ts';
-import type { UnitType } from '../facts/types.ts';
+import type { Appointment, UnitType } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import type { Seconds } from '../time.ts';
 import { hasLeft, hopOf, isStopped } from './hops.ts';
-import type { Present, Trouble } from './move.ts';
+import type { Present, Scene, Trouble } from './move.ts';
 
 /** A unit, or a duty without one, between two pieces of work. */
 export interface Stand {
@@ -46,7 +46,8 @@ export function standOf({ railway, now }: Present, rotation: string, time: Secon
 
   const arrival = last && !restart && forecastArrival(last, forecasts.get(last.tripKey));
   let ready = Math.max(now, arrival ? arrival + turnAt(railway, station) : (restart?.time ?? now));
-  for (const { start, end } of facts.maintenance.find('unit', rotation)) {
+  for (const key of facts.maintenance.hash('unit').keys(rotation)) {
+    const { start, end } = facts.maintenance.get(key) as Appointment;
     if (start <= Math.max(time, ready)) ready = Math.max(ready, end);
   }
   const type = piece?.type ?? facts.unitTypes.get(known?.unitType ?? '');
@@ -62,17 +63,33 @@ export function standBefore(present: Present, { hops, index, hop }: Trouble): St
   return stand ?? { rotation, unit, type, station: hop.from, ready, last: piece, next: piece };
 }
 
-/** The units that pass a test and could take on work at a time: fit, placed, and with nothing in their way. */
-export function availableAt(present: Present, time: Seconds, suits: (stand: Stand) => boolean): Stand[] {
-  const { railway } = present;
-  const stands: Stand[] = [];
-  for (const rotation of new Set([...railway.fleet.keys(), ...railway.rotations.keys()])) {
-    const stand = standOf(present, rotation, time);
-    if (!stand || !suits(stand) || hasDefect(railway, rotation) || isStopped(present, rotation, time))
-      continue;
-    if (!stand.next || !hasLeft(present, hopOf(railway, stand.next))) stands.push(stand);
+/** Every move asks where the whole fleet is, and a scene is of one state of the railway. */
+const fleets = new WeakMap<Scene, Map<Seconds, Stand[]>>();
+
+function fleetAt(scene: Scene, time: Seconds): Stand[] {
+  const { fleet, rotations } = scene.railway;
+  const known = fleets.get(scene) ?? new Map<Seconds, Stand[]>();
+  let stands = known.get(time);
+  if (!stands) {
+    const keys = [...rotations.keys(), ...[...fleet.keys()].filter((unit) => !rotations.get(unit))];
+    stands = keys.map((rotation) => standOf(scene, rotation, time)).filter((stand) => stand !== undefined);
+    fleets.set(scene, known.set(time, stands));
   }
   return stands;
+}
+
+/** The units that pass a test and could take on work at a time: fit, placed, and with nothing in their way. */
+export function availableAt(scene: Scene, time: Seconds, suits: (stand: Stand) => boolean): Stand[] {
+  const { railway } = scene;
+  return fleetAt(scene, time)
+    .filter(
+      (stand) =>
+        suits(stand) &&
+        !hasDefect(railway, stand.rotation) &&
+        !isStopped(scene, stand.rotation, time) &&
+        !(stand.next && hasLeft(scene, hopOf(railway, stand.next))),
+    )
+    .sort((a, b) => compareText(a.rotation, b.rotation));
 }
 
 /** Whether it has no more work on a service day. */

@@ -2,7 +2,7 @@ import type { UnitType } from '../facts/types.ts';
 import type { Phrase } from '../language.ts';
 import { samePlace } from '../railway.ts';
 import { MINUTE, type Seconds } from '../time.ts';
-import { lowestFirst, type Order, type Present } from './move.ts';
+import { lowestFirst, type Order, type Present, type Scene } from './move.ts';
 import { emptyRun, wholeMinute } from './orders.ts';
 import { availableAt, misfit, type Stand, turnAt } from './stands.ts';
 import { NO_WORDS } from './wording.ts';
@@ -59,7 +59,7 @@ export function summon(present: Present, stand: Stand, { station, time, date }: 
 
 /** The units that pass a test and can meet a need, the most suitable first. */
 export function summonable(
-  present: Present,
+  present: Scene,
   need: Need,
   type: UnitType | undefined,
   suits: (stand: Stand) => boolean,

@@ -48,7 +48,8 @@ export const acceptDelay: Move = {
   },
 };
 
-function clearAt(_: Scene, { hop }: Trouble): Seconds {
+/** When the blockages on a hop are over. */
+export function clearAt(_: Scene, { hop }: Trouble): Seconds {
   const ahead = hop.run.obstacles.filter(
     (each) => each.hop === hop.call && each.blockage.start < hop.arrives,
   );

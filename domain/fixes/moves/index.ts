@@ -10,7 +10,7 @@ import { splitSet } from './split.ts';
 import { swapDuties } from './swap.ts';
 import { turnShort } from './turn-short.ts';
 
-/** Of two fixes that are equally good, the one whose move comes first here ranks first. */
+/** In the order in which they are tried. */
 export const MOVES: readonly Move[] = [
   changePlatform,
   swapDuties,
@@ -19,7 +19,7 @@ export const MOVES: readonly Move[] = [
   splitSet,
   runEmpty,
   turnShort,
-  makeUpTime,
   acceptDelay,
+  makeUpTime,
   cancelTrains,
 ];

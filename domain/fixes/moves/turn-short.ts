@@ -8,12 +8,15 @@ import { lowestFirst, type Move, type Option, type Scene } from '../move.ts';
 import { cancel, dateOf, retime, swap, wholeMinute } from '../orders.ts';
 import { misfit, standBefore, turnAt } from '../stands.ts';
 import { retimed } from '../wording.ts';
+import { clearAt } from './accept-delay.ts';
 import { turnBack } from './make-up-time.ts';
 
 /** How far apart two opposing trains may be, and how many calls further out than the blockage they may turn. */
 const FURTHEST_APART = HOUR;
 const WIDEST = 4;
 const LONGEST_WAIT = 30 * MINUTE;
+/** No train is turned for a blockage that ends this soon after it gets there. */
+const WORTH_WAITING = 10 * MINUTE;
 
 /** One train's share: the stretch that it leaves out, when its unit can start back, and the work it leaves. */
 interface Side {
@@ -33,6 +36,7 @@ export const turnShort: Move = {
   *options(scene) {
     const [trouble] = scene.troubles;
     if (scene.conflict.kind !== 'blocked-route' || !trouble || trouble.hop.piece.standIn) return;
+    if (clearAt(scene, trouble) <= Math.max(scene.now, trouble.hop.leaves) + WORTH_WAITING) return;
     const [best, ...others] = lowestFirst(exchangesFor(scene, trouble.hop), (sides) => doubt(scene, sides));
     if (best) yield optionOf(scene, best);
     for (const loop of loopsAround(scene, trouble).slice(0, 1)) yield turnBack(scene, loop, trainOf(trouble));
