@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { built } from '../cli/command.ts';
 import { describeSamples, sample } from '../samples.ts';
-import { openPage } from './browser.ts';
+import { openPage, reads } from './browser.ts';
 import { ownTopics } from './on-kafka.ts';
 
 // In block 101, trip 59246557 reaches Long Beach at 07:27, and 59246744 leaves there at 07:40. The feed states no
@@ -32,7 +32,7 @@ describeSamples('with the Los Angeles timetable', () => {
     const args = [...serveArgs, '--plan', sample('gtfs', 'la-metro-rail-2024', 'gtfs.zip')];
     const first = await built.serve(args);
     const changes = await follow('conflicts');
-    const { page, shows, lists, errors } = await openPage(first.url);
+    const { page, region, shows, lists, explains, errors } = await openPage(first.url);
 
     await produce('train-events', [delayOf(15, '07:00')]);
 
@@ -44,11 +44,11 @@ describeSamples('with the Los Angeles timetable', () => {
       conflict: LATE_TURNAROUND,
     });
     expect(opened.conflict.message).toMatch(/Downtown Long Beach .* 07:42 .* 07:40: 5 min short/);
-    await lists(opened.conflict.message);
+    await explains(opened.conflict.message);
 
     await first.stop('SIGKILL');
     await shows('Not connected');
-    expect(await page.getByRole('alert').innerText()).toContain('may be out of date');
+    expect(await page.getByRole('alert').first().innerText()).toContain('may be out of date');
 
     const second = await built.serve(args, new URL(first.url).port);
     expect(await second.get('/api/conflicts')).toMatchObject({
@@ -57,10 +57,12 @@ describeSamples('with the Los Angeles timetable', () => {
       conflicts: [opened.conflict],
     });
     await shows('Live');
-    await lists(opened.conflict.message);
+    await lists('1 conflict', 'Late turnaround');
 
     await produce('train-events', [delayOf(17, '07:01')]);
-    await lists('7 min short');
+    await reads(region('Detail'), '7 min short');
+    // Rows stay while the pointer or the keyboard is on them.
+    await region('Detail').getByRole('heading').first().click();
     await produce('train-events', [delayOf(10, '07:02')]);
     await lists();
     expect(await changes(3)).toMatchObject([

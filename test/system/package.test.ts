@@ -6,7 +6,6 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { commandLine, PLAIN_ENV, ROOT } from '../cli/command.ts';
-import { eventually } from '../servers/witness.ts';
 import { delay, jsonLines, shuttle } from '../service/shuttle.ts';
 import { openPage } from './browser.ts';
 import { expectRoundTrip } from './on-kafka.ts';
@@ -89,10 +88,10 @@ describe.each([
 
   test('demo shows conflicts on its page, and stops on Ctrl-C, leaving nothing behind', async () => {
     const { url, stop } = await omloop.serve(['demo']);
-    const { page, shows, errors } = await openPage(url);
+    const { rows, shows, errors } = await openPage(url);
 
     await shows('Simulated day');
-    await eventually(async () => expect(await page.locator('tbody').innerText()).toContain('blocked-route'));
+    await rows.filter({ hasText: 'Tree on the line' }).waitFor();
 
     expect(await stop('SIGINT')).toMatchObject({ code: 0, stderr: '' });
     expect([errors, existsSync(join(cwd, 'omloop-data'))]).toEqual([[], false]);

@@ -74,14 +74,14 @@ test('kill -9 in mid-flow, again and again, drops no change and repeats none', a
 
 test('what is sent by URL shows on the page, where markup stays text', async () => {
   const { url } = await built.serve(['serve', '--data', scratchFolder(), '--clock', 'events']);
-  const { page, shows, lists, errors } = await openPage(url);
-  await shows('No conflicts in what could be checked.');
+  const { page, shows, explains, errors } = await openPage(url);
+  await shows('No data: no trips are known, so nothing is checked.');
   const name = '<script>document.title = "ran"</script><img src="x">';
   const file = scratchFile('day.jsonl', jsonLines([...shuttle(), { ...shuttle()[0], name }, delay(10)]));
 
   expect(await built.run(['send', '--url', url, file])).toMatchObject({ code: 0, stderr: '' });
 
-  await lists(name);
+  await explains(name);
   expect(await page.locator('main script, main img').count()).toBe(0);
   expect([await page.title(), errors]).toEqual([expect.stringContaining('Omloop'), []]);
 });

@@ -23,7 +23,7 @@ test('a person signs in with the provider or a token, and a signed-out page is n
   }
   async function expectSignedOut() {
     await shows('Signed out');
-    expect(await page.locator('body').innerText()).not.toMatch(/No conflicts|critical|Live|9547/);
+    expect(await page.locator('body').innerText()).not.toMatch(/No conflicts|critical|Live|3020/);
   }
 
   await expectSignedOut();
@@ -31,7 +31,7 @@ test('a person signs in with the provider or a token, and a signed-out page is n
   await page.getByText('your account has no role').waitFor();
   await signInAs('dispatcher');
   await shows('dispatcher');
-  await lists('Unit 9547');
+  await lists('Delay, train 3020');
   expect(await page.evaluate('document.cookie')).toBe('');
   await press('Sign out');
   await expectSignedOut();
@@ -42,7 +42,7 @@ test('a person signs in with the provider or a token, and a signed-out page is n
   await page.getByLabel('Token').fill(` ${secretOf('wall')} `);
   await press('Sign in with a token');
   await shows('viewer');
-  await lists('Unit 9547');
+  await lists('Delay, train 3020');
 
   // The session ends behind the page's back.
   await page.request.post(`${url}/auth/logout`);

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useWords } from '../language.ts';
-import { type Command, dismiss, post, stageOf, useCommands } from '../state/commands.ts';
+import { type Command, dismiss, post, stageOf, useCommands, wentWell } from '../state/commands.ts';
 import { EffectList, EffectSummary, sizeOf } from '../what-if/effect.tsx';
 import { reopenEntry } from './entries.ts';
 import './reports.css';
@@ -60,7 +60,7 @@ function Outcome({ command }: { command: Command }): ReactNode {
   const { key, label, detail, outcome, entry } = command;
   const stage = stageOf(command);
   const [unfolded, setUnfolded] = useState(false);
-  const leaves = (stage === 'applied' || stage === 'superseded') && !unfolded;
+  const leaves = wentWell(command) && !unfolded;
   useEffect(() => {
     const timer = leaves ? window.setTimeout(() => dismiss(key), SHOWN_MILLISECONDS) : undefined;
     return () => clearTimeout(timer);

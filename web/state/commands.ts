@@ -28,16 +28,18 @@ export interface Command {
 export const CLIENT: string = sessionStorage.getItem('omloop-client') ?? newId();
 sessionStorage.setItem('omloop-client', CLIENT);
 
-/** This tab's commands, oldest first, until they are dismissed. After a reload, outcomes are asked anew. */
+/** This tab's commands, oldest first, until they are dismissed. A reload keeps those that need an eye. */
 export const useCommands = create<{ readonly commands: readonly Command[] }>()(
   persist(() => ({ commands: [] as readonly Command[] }), {
     name: 'omloop-commands',
     storage: createJSONStorage(() => sessionStorage),
     partialize: ({ commands }) => ({
-      commands: commands.map(
-        ({ outcome, ...command }): Command =>
-          command.post === 'sending' ? { ...command, post: 'unconfirmed' } : command,
-      ),
+      commands: commands
+        .filter((command) => !wentWell(command))
+        .map(
+          ({ outcome, ...command }): Command =>
+            command.post === 'sending' ? { ...command, post: 'unconfirmed' } : command,
+        ),
     }),
   }),
 );
@@ -129,6 +131,10 @@ export function recheckCommands(): void {
       // The next connection asks again.
       .catch(() => {});
   }
+}
+
+export function wentWell({ outcome }: Command): boolean {
+  return outcome?.status === 'applied' || outcome?.status === 'superseded';
 }
 
 export type Stage = 'sent' | 'unconfirmed' | 'waiting' | 'applied' | 'superseded' | 'rejected';
