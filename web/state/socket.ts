@@ -3,6 +3,7 @@ import type { Frame } from '../../domain/desk/types.ts';
 import { refreshSession } from '../session.ts';
 import { CLIENT, recheckCommands, takeOutcome } from './commands.ts';
 import { foldFrames, useLive } from './live.ts';
+import { type Pace, paceFrames } from './pace.ts';
 
 const RECONNECT_MILLISECONDS = 1000;
 /** The service sends a frame every second. */
@@ -13,6 +14,7 @@ type Message = ({ readonly type: 'frame' } & Frame) | ({ readonly type: 'outcome
 /** Keeps `useLive` up to date until the returned function is called, which also empties it. */
 export function follow(): () => void {
   let socket: WebSocket;
+  let pace: Pace;
   let timer: number | undefined;
 
   function schedule(step: () => void, milliseconds: number): void {
@@ -25,6 +27,7 @@ export function follow(): () => void {
     socket.onclose = null;
     socket.onmessage = null;
     socket.close();
+    pace.stop();
   }
 
   function lose(): void {
@@ -36,7 +39,7 @@ export function follow(): () => void {
   }
 
   function connect(): void {
-    const fold = foldFrames();
+    pace = paceFrames(foldFrames());
     socket = new WebSocket(`${location.origin.replace('http', 'ws')}/api/stream?client=${CLIENT}&view=desk`);
     socket.onopen = recheckCommands;
     socket.onclose = lose;
@@ -44,7 +47,7 @@ export function follow(): () => void {
       const message: Message = JSON.parse(data);
       if (message.type === 'outcome') takeOutcome(message);
       if (message.type !== 'frame') return;
-      fold(message);
+      pace.take(message);
       schedule(lose, SILENCE_MILLISECONDS);
     };
     schedule(lose, SILENCE_MILLISECONDS);
