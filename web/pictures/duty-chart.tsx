@@ -31,8 +31,7 @@ export function DutyChart(props: PictureProps): ReactNode {
   const sheet = useRef<HTMLDivElement>(null);
   const { width } = useSize(scroller);
   const time = useTimeWindow(now, HEAD_PIXELS, width - HEAD_PIXELS, PIXELS_PER_HOUR);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the rows need not be drawn again for a scroll
-  const scale = useMemo(() => time.scale, [time.scale.start, time.scale.span, width]);
+  const { scale } = time;
   useGestures(sheet, time.move, true);
 
   const [scope, setScope] = useState<Scope>('all');

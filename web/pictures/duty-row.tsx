@@ -9,7 +9,7 @@ import type { Drag } from './moving.tsx';
 import { couplingsOf, delayOf } from './pieces.ts';
 import { PinShape } from './pin-shape.tsx';
 import type { Fixtures } from './rows.ts';
-import { type Scene, stationName } from './scene.ts';
+import { isRinged, type Scene, stationName } from './scene.ts';
 import { shows, type TimeScale, xOf } from './time-scale.ts';
 import { nameOf, rowOf, unitOf } from './trip-index.ts';
 import { type Work, whereabouts, workOfRow } from './whereabouts.ts';
@@ -110,7 +110,7 @@ function CellView({ scene, scale, row, cursor, drag, cell }: RowProps & { cell: 
       </div>
       {pin && (
         <svg viewBox="-10 -10 20 20" aria-hidden="true">
-          <PinShape severity={pin.conflict.severity} trial={pin.trial} inFocus={inFocus} />
+          <PinShape severity={pin.conflict.severity} trial={pin.trial} inFocus={isRinged(scene, pin)} />
         </svg>
       )}
     </div>

@@ -1,15 +1,16 @@
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useMemo, useRef } from 'react';
 import type { DeskTrip } from '../../domain/desk/types.ts';
 import { tripKeys } from '../state/focus.ts';
 import { Drawing, selects, type Targets } from './drawing.tsx';
 import { extentOf, forecast } from './forecast.ts';
 import { useGestures, useSize } from './gestures.ts';
+import type { Point } from './labels.ts';
 import { useLineChoice } from './line-choice.ts';
 import { type Axis, segmentsOf } from './line-geometry.ts';
 import { type Plot, type Run, Runs } from './line-runs.tsx';
 import { Blank, Pane, type PictureProps } from './pane.tsx';
 import { PinShape } from './pin-shape.tsx';
-import { type Pin, pinName, type Scene, stationName, trainName } from './scene.ts';
+import { isRinged, type Pin, pinName, type Scene, stationName, trainName } from './scene.ts';
 import { useReveal } from './spot.ts';
 import { shows, type TimeScale, xOf } from './time-scale.ts';
 import { TimeGrid, TimeTools, useTimeWindow } from './time-window.tsx';
@@ -18,13 +19,22 @@ import { indexOf, tripsIn } from './trip-index.ts';
 const MARGIN = { left: 132, top: 36, bottom: 14 };
 const PIXELS_PER_HOUR = 280;
 const LABEL_PIXELS = 13;
-const LABEL_LETTERS = 19;
+const LABEL_LETTERS = 18;
+
+/** A trip's run is kept for as long as the trip and the axis are. A new network gives a new axis. */
+const knownRuns = new WeakMap<DeskTrip, Run & { readonly axis: Axis }>();
 
 function runsOn({ live }: Scene, axis: Axis, scale: TimeScale): Run[] {
-  const isShown = (trip: DeskTrip): boolean => shows(scale, ...extentOf(trip));
+  const runOf = (key: string, trip: DeskTrip): Run => {
+    const known = knownRuns.get(trip);
+    if (known?.axis === axis) return known;
+    const run = { key, trip, axis, segments: segmentsOf(live, axis, trip, forecast) };
+    knownRuns.set(trip, run);
+    return run;
+  };
   return [...tripsIn(live.trips, 'stations', axis.shares.keys())]
-    .filter(([, trip]) => isShown(trip))
-    .map(([key, trip]) => ({ key, trip, segments: segmentsOf(live, axis, trip, forecast) }))
+    .filter(([, trip]) => shows(scale, ...extentOf(trip)))
+    .map(([key, trip]) => runOf(key, trip))
     .filter(({ segments }) => segments.length > 0)
     .sort((a, b) => a.trip.planned[0] - b.trip.planned[0]);
 }
@@ -112,10 +122,16 @@ export function LineDiagram(props: PictureProps): ReactNode {
     if (spot.during) time.reveal(...spot.during);
   });
 
-  const yOf = (share: number): number => MARGIN.top + share * (height - MARGIN.top - MARGIN.bottom);
-  const plot = axis && width > MARGIN.left ? { axis, scale, yOf, size: { width, height } } : undefined;
+  const plot = useMemo((): Plot | undefined => {
+    const yOf = (share: number): number => MARGIN.top + share * (height - MARGIN.top - MARGIN.bottom);
+    return axis && width > MARGIN.left ? { axis, scale, yOf, size: { width, height } } : undefined;
+  }, [axis, scale, width, height]);
   const runs = plot ? runsOn(scene, plot.axis, scale) : [];
   const pins = plot ? pinsOn(scene, plot.axis, scale, runs) : [];
+  const pointOf = ({ conflict, due }: Pin): Point => ({
+    x: xOf(scale, due),
+    y: plot?.yOf(plot.axis.shares.get(conflict.station) ?? 0) ?? 0,
+  });
   const targets = (): Targets => ({
     trains: runs
       .filter(({ trip }) => trip.stations.every((station) => axis?.shares.has(station)))
@@ -170,18 +186,19 @@ export function LineDiagram(props: PictureProps): ReactNode {
             <Stations scene={scene} plot={plot} />
             <Blockages scene={scene} plot={plot} />
             <g clipPath="url(#plot)">
-              <Runs scene={scene} plot={plot} runs={runs} line={line} />
+              <Runs scene={scene} plot={plot} runs={runs} line={line} taken={pins.map(pointOf)} />
             </g>
             {pins.map((pin) => {
-              const { id, station, severity } = pin.conflict;
+              const { id, severity } = pin.conflict;
+              const { x, y } = pointOf(pin);
               return (
                 <g
                   key={id}
-                  transform={`translate(${xOf(scale, pin.due)} ${yOf(plot.axis.shares.get(station) ?? 0)})`}
+                  transform={`translate(${x} ${y})`}
                   {...(pin.trial !== 'opens' && selects({ kind: 'conflict', id }))}
                 >
                   <title>{pinName(scene, pin)}</title>
-                  <PinShape severity={severity} trial={pin.trial} inFocus={scene.focus.conflicts.has(id)} />
+                  <PinShape severity={severity} trial={pin.trial} inFocus={isRinged(scene, pin)} />
                 </g>
               );
             })}

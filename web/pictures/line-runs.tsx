@@ -1,9 +1,9 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { DeskTrip } from '../../domain/desk/types.ts';
 import { selects } from './drawing.tsx';
 import { planned } from './forecast.ts';
 import type { Size } from './gestures.ts';
-import { boxAround, Room } from './labels.ts';
+import { boxAround, type Point, Room } from './labels.ts';
 import { type Axis, type Segment, segmentsOf } from './line-geometry.ts';
 import { isInFocus, type Scene, trainName, tripPasses } from './scene.ts';
 import { type TimeScale, xOf } from './time-scale.ts';
@@ -36,6 +36,27 @@ function pathOf({ scale, yOf }: Plot, segments: readonly Segment[]): string {
     .join('');
 }
 
+const Strokes = memo(function Strokes({
+  plot,
+  segments,
+}: {
+  plot: Plot;
+  segments: readonly Segment[];
+}): ReactNode {
+  return (
+    <>
+      <path className="run reach" d={pathOf(plot, segments)} />
+      {STATES.map((state) => {
+        const d = pathOf(
+          plot,
+          segments.filter((segment) => segment.state === state),
+        );
+        return d && <path key={state} className={`run ${state}`} d={d} />;
+      })}
+    </>
+  );
+});
+
 /** The transform that lays a train's number along its longest segment with room for it. */
 function numberPlace({ scale, yOf }: Plot, { segments }: Run, room: Room): string | undefined {
   const longestFirst = segments.toSorted((a, b) => Math.abs(b.to - b.from) - Math.abs(a.to - a.from));
@@ -47,10 +68,19 @@ function numberPlace({ scale, yOf }: Plot, { segments }: Run, room: Room): strin
   }
 }
 
+interface RunsProps {
+  readonly scene: Scene;
+  readonly plot: Plot;
+  readonly runs: readonly Run[];
+  readonly line?: string;
+  /** Where no number may stand. */
+  readonly taken: readonly Point[];
+}
+
 /** The trains: other lines' faint and at the back, those in focus on top. */
-export function Runs(props: { scene: Scene; plot: Plot; runs: readonly Run[]; line?: string }): ReactNode {
-  const { scene, plot, runs, line } = props;
+export function Runs({ scene, plot, runs, line, taken }: RunsProps): ReactNode {
   const room = new Room(plot.size);
+  for (const point of taken) room.claim(boxAround(point, 10, 10));
   const filters = { ...scene.filters, line: '' };
   return runs
     .map((run) => {
@@ -65,15 +95,9 @@ export function Runs(props: { scene: Scene; plot: Plot; runs: readonly Run[]; li
       return (
         <g key={key} className={['faint', '', 'in-focus'][rank]} {...selects({ kind: 'trip', id: key })}>
           <title>{trainName(scene, trip)}</title>
-          <path className="run reach" d={pathOf(plot, segments)} />
+
           {plan && <path className="run plan" d={pathOf(plot, plan)} />}
-          {STATES.map((state) => {
-            const d = pathOf(
-              plot,
-              segments.filter((segment) => segment.state === state),
-            );
-            return d && <path key={state} className={`run ${state}`} d={d} />;
-          })}
+          <Strokes plot={plot} segments={segments} />
           {place && (
             <text className="label" y={-7} transform={place}>
               {trip.number}

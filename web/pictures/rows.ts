@@ -8,6 +8,7 @@ import { extentOf } from './forecast.ts';
 import { isSearched, type Pin, type Scene, tripPasses, tripsOfConflict } from './scene.ts';
 import type { TimeScale } from './time-scale.ts';
 import { indexOf, nameOf, rowOf, tripsIn, unitOf, unitRow } from './trip-index.ts';
+import { whereabouts } from './whereabouts.ts';
 import type { Words } from './words.ts';
 
 export type Scope = keyof Words['scopes'];
@@ -100,7 +101,9 @@ export function useRows(
       const ofTrips = { ...filters, search: isSearched(filters, nameOf(row)) ? '' : search };
       const needsTrip = line || station || ofTrips.search || (fleet && !unitType);
       if (!needsTrip && (unit !== undefined || scope === 'conflicts')) return true;
-      return tripsOf(row).some((trip) => tripPasses(ofTrips, trip));
+      const trips = tripsOf(row);
+      if (trips.length > 0 || unit === undefined) return trips.some((trip) => tripPasses(ofTrips, trip));
+      return !line && !ofTrips.search && station !== '' && whereabouts(live, unit, to).station === station;
     });
   }, [all, filters, scope, from, to]);
 

@@ -93,6 +93,11 @@ export function tripsOfConflict({ trips }: Pick<Picture, 'trips'>, conflict: Con
   return tripKeys(conflict).flatMap((key) => trips.get(key) ?? []);
 }
 
+/** A whole incident's rings would hide the picture, and its trains are marked already. */
+export function isRinged({ focus, selection }: Scene, { conflict }: Pin): boolean {
+  return selection?.kind !== 'incident' && focus.conflicts.has(conflict.id);
+}
+
 /** A selected unit brings its trains into focus. */
 export function isInFocus({ focus, selection }: Scene, key: string, trip: DeskTrip): boolean {
   return (

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { HOUR, MINUTE, type Seconds } from '../../domain/time.ts';
 import { type Gesture, gestureOfKey } from './gestures.ts';
 import { Tool } from './pane.tsx';
@@ -29,7 +29,8 @@ export function useTimeWindow(now: Seconds, left: number, width: number, pixelsP
     left,
     width: Math.max(1, width),
   });
-  const scale = scaleOf(chosen);
+  const { start, span } = scaleOf(chosen);
+  const scale = useMemo(() => ({ start, span, left, width: Math.max(1, width) }), [start, span, left, width]);
   const move = (gesture: Gesture): void => {
     if (gesture.scale !== 1 || gesture.x !== 0) choose((last) => afterGesture(scaleOf(last), gesture));
   };
