@@ -39,9 +39,13 @@ export interface Candidate {
 
 type Stem = Pick<Chain, 'prospect' | 'steps'>;
 
-/** In a hurry, minor loose ends are left as they are. */
+/** In a hurry, a chain will do that breaks no more than this share of what it solves. */
+const TOLERABLE = 0.25;
+
 function isClean({ score }: Chain, { wants }: Effort): boolean {
-  return score.sound && score.looseEnds.every(({ severity }) => wants === 'any' && severity === 'minor');
+  return (
+    score.sound && (wants === 'any' ? score.broken <= TOLERABLE * score.solved : score.looseEnds.length === 0)
+  );
 }
 
 /** The cost that a chain would have if its loose ends were tied up for nothing. */
@@ -83,6 +87,7 @@ export class Chains {
   }
 
   #isPromising(chain: Chain): boolean {
+    if (this.#task.effort.wants === 'any') return this.#best.size === 0;
     const rival = this.#task.effort.wants === 'each' ? this.#best.get(chain.steps[0].move) : this.found.at(0);
     return !rival || hopeOf(chain) < rival.score.cost;
   }
@@ -114,13 +119,7 @@ export class Chains {
     const { move } = steps[0];
     const rival = this.#best.get(move);
     if (score.sound && (!rival || ranked([rival, chain])[0] === chain)) this.#best.set(move, chain);
-    const { effort } = this.#task;
-    if (
-      score.solved > 0 &&
-      score.looseEnds.length > 0 &&
-      !isClean(chain, effort) &&
-      steps.length < effort.longestChain
-    )
+    if (score.looseEnds.length > 0 && steps.length < this.#task.effort.longestChain)
       this.#unfinished.push(chain);
   }
 }

@@ -10,14 +10,17 @@ import type { Written } from './trials.ts';
 /** Whether a move does what cannot be done, in a way that no rule would notice. */
 export function isCheat(railway: Railway, { lacks }: ConflictMaps, written: Written): boolean {
   const rotations = [...written(railway.rotations).values()];
+  const runs = written(railway.runs);
+  // A trip with no unit lacks nothing, so any unit of unknown type would seem to blind a rule.
+  const wasUncovered = (key: string): boolean => runs.get(key)?.before?.pieces.length === 0;
   const planned = new Set(rotations.flatMap(({ before }) => tightTurns(railway, before)));
   return (
     rotations.some(({ before, after }) => before && after && startsElsewhere(railway, before, after)) ||
     rotations.some(({ after }) => tightTurns(railway, after).some((turn) => !planned.has(turn))) ||
-    [...written(lacks).values()].some(({ before, after }) => before && after && blindsRule(before, after)) ||
-    [...written(railway.runs).values()].some(
-      ({ before, after }) => before && after && rewritesHistory(railway, before, after),
-    )
+    [...written(lacks)].some(
+      ([key, { before, after }]) => before && after && blindsRule(before, after) && !wasUncovered(key),
+    ) ||
+    [...runs.values()].some(({ before, after }) => before && after && rewritesHistory(railway, before, after))
   );
 }
 

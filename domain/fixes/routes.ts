@@ -1,6 +1,6 @@
 import TinyQueue from 'tinyqueue';
 import { runningTimes } from '../derived/junctions.ts';
-import type { Run } from '../derived/types.ts';
+import type { Junction, Run } from '../derived/types.ts';
 import { wayKey } from '../facts/network.ts';
 import type { Railway } from '../railway.ts';
 import { HOUR, type Seconds } from '../time.ts';
@@ -14,11 +14,13 @@ export interface Route {
   readonly onward?: Route;
 }
 
-/** Running times and distances, remembered for the length of one search. */
+/** Reading every trip is too slow for each search, so running times last until a station's ways out change. */
+const running = new WeakMap<Junction, ReadonlyMap<string, Seconds>>();
+
+/** Routes and distances, for one search. */
 export class Routes {
   readonly #railway: Railway;
   readonly #now: Seconds;
-  readonly #running = new Map<string, Map<string, Seconds>>();
   readonly #routes = new Map<string, Map<string, Route>>();
 
   constructor(railway: Railway, now: Seconds) {
@@ -64,10 +66,12 @@ export class Routes {
     return routes;
   }
 
-  #runningTimes(station: string): Map<string, Seconds> {
-    const times =
-      this.#running.get(station) ?? runningTimes(station, this.#railway.facts.trips.find('station', station));
-    this.#running.set(station, times);
+  #runningTimes(station: string): ReadonlyMap<string, Seconds> {
+    const { junctions, facts } = this.#railway;
+    const junction = junctions.get(station);
+    if (!junction) return new Map();
+    const times = running.get(junction) ?? runningTimes(station, facts.trips.find('station', station));
+    running.set(junction, times);
     return times;
   }
 

@@ -9,6 +9,7 @@ import { lowestFirst, type Present, type Scene, type Trouble } from './move.ts';
 
 /** How many of a unit's turns before a conflict are tried for handing its work over. */
 const HANDOVERS = 3;
+const HANDOVERS_FOR_WORKSHOP = 8;
 
 /** Finds a conflict in the plan by the fields that all kinds have, so that a new rule needs nothing here. */
 export function sceneOf(present: Present, { subject, conflict }: OpenConflict): Scene {
@@ -69,9 +70,10 @@ function keptFrom(present: Present, { unit, station, start, end }: Appointment):
 export function handoversOf(scene: Scene): Trouble[] {
   // Whichever unit runs it, a blocked train stays blocked.
   if (scene.conflict.kind === 'blocked-route') return [];
+  const most = scene.appointment ? HANDOVERS_FOR_WORKSHOP : HANDOVERS;
   return scene.troubles.flatMap(({ hops, index }) => {
     const found: Trouble[] = [];
-    for (let at = index; at >= 0 && found.length < HANDOVERS && !hasLeft(scene, hops[at]); at--) {
+    for (let at = index; at >= 0 && found.length < most && !hasLeft(scene, hops[at]); at--) {
       const hop = hops[at];
       if (at === index || hop.call === hop.piece.from) found.push({ hops, index: at, hop });
     }

@@ -89,8 +89,9 @@ export class Search {
     const start: Chain = { prospect: { events: [] }, steps: [], score: scoreOf([], this.#asked) };
     if (this.#asked.ids.size === 1) return yield* this.#open(first, THOROUGH);
 
-    // A quick answer comes first. Then one for each move that helps the first conflict, which keeps to that move.
-    yield* this.#workThrough(start, HASTY);
+    // A quick answer comes first, and is tidied.
+    // Then one for each move that helps the first conflict, which keeps to that move.
+    yield* this.#workThrough(yield* this.#workThrough(start, HASTY), BRISK);
     yield* this.#open(first, OPENINGS);
     const openings = this.#lines[this.#lines.length - 1]();
     yield* this.#workThrough(start, BRISK);
@@ -104,13 +105,13 @@ export class Search {
   }
 
   /** Goes through the incident in order of time, and takes the best chain for each conflict that is still open. */
-  *#workThrough(start: Chain, effort: Effort, favourite?: Move): Generator<void> {
+  *#workThrough(start: Chain, effort: Effort, favourite?: Move): Generator<void, Chain> {
     let whole = start;
     this.#lines.push(() => [whole]);
     const passed = new Set<string>();
     while (whole.steps.length < MOST_STEPS) {
-      const conflict = this.#stillOpen(whole).find(({ id }) => !passed.has(id));
-      if (!conflict) return;
+      const conflict = this.#stillOpen(whole, effort).find(({ id }) => !passed.has(id));
+      if (!conflict) break;
       passed.add(conflict.id);
       const task = { ...this.#task, effort };
       const chain =
@@ -119,15 +120,19 @@ export class Search {
       if (!chain) continue;
       const steps = [...whole.steps, ...chain.steps];
       const score = scoreOf(steps, this.#asked);
-      if (score.sound) whole = { prospect: chain.prospect, steps, score };
+      // What was only opened on the way is not worth more than it costs to close.
+      const pays = this.#asked.ids.has(conflict.id) || score.cost < whole.score.cost;
+      if (score.sound && pays) whole = { prospect: chain.prospect, steps, score };
     }
+    return whole;
   }
 
-  #stillOpen({ steps, score }: Chain): Conflict[] {
+  #stillOpen({ steps, score }: Chain, { wants }: Effort): Conflict[] {
     const shifts = netShifts(steps);
     const untouched = this.#question.conflicts.filter(({ id }) => !shifts.has(id));
     const pressing = score.looseEnds.filter(
-      ({ id, severity }) => severity !== 'minor' || this.#asked.ids.has(id),
+      ({ id, severity }) =>
+        this.#asked.ids.has(id) || severity === 'critical' || (severity === 'major' && wants !== 'any'),
     );
     return [...untouched, ...pressing].sort(byDueTime);
   }

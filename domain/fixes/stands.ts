@@ -92,6 +92,17 @@ export function availableAt(scene: Scene, time: Seconds, suits: (stand: Stand) =
     .sort((a, b) => compareText(a.rotation, b.rotation));
 }
 
+/** Likewise, at a time or at an earlier one. A unit that would leave in between will do as well as one that stays. */
+export function availableUpTo(
+  scene: Scene,
+  time: Seconds,
+  earlier: Seconds,
+  suits: (stand: Stand) => boolean,
+): Stand[] {
+  const found = [time, Math.min(earlier, time)].flatMap((each) => availableAt(scene, each, suits));
+  return [...new Map(found.map((stand) => [stand.next ?? stand.rotation, stand])).values()];
+}
+
 /** Whether it has no more work on a service day. */
 export const isSpare = ({ next }: Stand, date: string): boolean => !next || next.trip.date > date;
 

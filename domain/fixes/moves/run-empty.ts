@@ -1,7 +1,7 @@
 import type { Hop } from '../hops.ts';
 import type { Move, Option, Scene } from '../move.ts';
 import { dateOf, retime } from '../orders.ts';
-import { hasDefect, type Stand, standBefore, standOf } from '../stands.ts';
+import { hasDefect, type Stand, standBefore, standOf, turnAt } from '../stands.ts';
 import { type Need, summon } from '../summons.ts';
 import { NO_WORDS, nameOf, retimed } from '../wording.ts';
 
@@ -11,7 +11,7 @@ export const runEmpty: Move = {
   *options(scene) {
     const { appointment, conflict } = scene;
     if (appointment) {
-      const stand = standOf(scene, appointment.unit, appointment.start);
+      const stand = standOf(scene, appointment.unit, appointment.start - 1);
       const date = stand?.last ? dateOf(stand.last) : conflict.date;
       if (stand) yield* send(scene, stand, { station: appointment.station, time: appointment.start, date });
       return;
@@ -27,6 +27,7 @@ export const runEmpty: Move = {
 function* send(scene: Scene, stand: Stand, need: Need, hop?: Hop): Generator<Option> {
   const summons = !hasDefect(scene.railway, stand.rotation, ['immobile']) && summon(scene, stand, need);
   if (!summons || summons.emptySeconds === 0) return;
+  if (!hop && summons.ready - turnAt(scene.railway, need.station) > need.time) return;
   const { orders, words } = summons.journey();
   const held = hop ? retime(scene, hop, summons.ready) : [];
   const [unit, late] = [nameOf(stand), hop ? retimed(scene.say, hop, held) : NO_WORDS];

@@ -1,10 +1,11 @@
 import { samePlace } from '../../railway.ts';
+import { MINUTE } from '../../time.ts';
 import { type Hop, hopsOf, piecesOn } from '../hops.ts';
 import { loopFrom, restOfDay } from '../loops.ts';
 import { lowestFirst, type Move, type Option, type Scene, type Trouble } from '../move.ts';
 import { assign, drop, retime } from '../orders.ts';
 import { handoversOf } from '../scene.ts';
-import { availableAt, hasDefect, misfit, type Stand, standBefore } from '../stands.ts';
+import { availableUpTo, hasDefect, misfit, type Stand, standBefore } from '../stands.ts';
 import { nameOf, retimed, stretchOf, trainsOf } from '../wording.ts';
 
 /** A double set runs as a single one: the unit in trouble stays behind, or a sound one is freed to replace it. */
@@ -61,8 +62,9 @@ function* borrow(scene: Scene, { hop }: Trouble): Generator<Option> {
     ready <= Math.max(now, hop.leaves) &&
     misfit(type, hop.piece.type) < Infinity &&
     samePlace(railway, station, hop.from);
-  for (const stand of lowestFirst(availableAt(scene, hop.departure, suits), ({ type }) =>
-    misfit(type, hop.piece.type),
+  for (const stand of lowestFirst(
+    availableUpTo(scene, hop.departure, hop.departure - 15 * MINUTE, suits),
+    ({ type }) => misfit(type, hop.piece.type),
   )) {
     const hops = hopsOf(railway, stand.rotation);
     const index = hops.findIndex(({ piece }) => piece === stand.next);

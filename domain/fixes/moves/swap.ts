@@ -1,11 +1,11 @@
 import { destinationOf, originOf } from '../../derived/rotations.ts';
 import type { Link, Piece } from '../../derived/types.ts';
 import { samePlace } from '../../railway.ts';
-import { HOUR, type Seconds } from '../../time.ts';
+import { MINUTE, type Seconds } from '../../time.ts';
 import { lowestFirst, type Move, type Option, type Scene, type Trouble } from '../move.ts';
 import { dateOf, retime, swap } from '../orders.ts';
 import { handoversOf } from '../scene.ts';
-import { availableAt, hasDefect, isSpare, misfit, type Stand, standBefore, turnAt } from '../stands.ts';
+import { availableUpTo, hasDefect, isSpare, misfit, type Stand, standBefore, turnAt } from '../stands.ts';
 import { NO_WORDS, nameOf, retimed } from '../wording.ts';
 
 interface Pairing {
@@ -22,9 +22,9 @@ export const swapDuties: Move = {
   title: { en: 'swap duties', nl: 'diensten ruilen' },
   *options(scene) {
     const pairings = handoversOf(scene).flatMap((handover) => pairingsAt(scene, handover));
-    for (const pairing of lowestFirst(pairings, (each) => doubt(scene, each))) {
+    for (const pairing of lowestFirst(pairings, doubt)) {
       yield optionOf(scene, pairing);
-      const back = meetingOf(scene, pairing);
+      const back = !scene.appointment && meetingOf(scene, pairing);
       if (back) yield optionOf(scene, pairing, back);
     }
   },
@@ -42,14 +42,10 @@ function pairingsAt(scene: Scene, handover: Trouble): Pairing[] {
     other.rotation !== own.rotation &&
     other.ready <= Math.max(now, hop.leaves) &&
     samePlace(railway, other.station, hop.from) &&
-    canTurn(other, hop.departure);
+    canTurn(other, hop.departure) &&
+    servesWorkshop(scene, other);
 
-  // A unit that leaves while ours stands here will do as well as one that stays.
-  const found = [hop.departure, Math.min(own.ready, hop.departure)].flatMap((time) =>
-    availableAt(scene, time, suits),
-  );
-  const others = new Map(found.map((other) => [other.next ?? other.rotation, other]));
-  return [...others.values()].flatMap((other) => {
+  return availableUpTo(scene, hop.departure, own.ready, suits).flatMap((other) => {
     const next = isSpare(other, date) ? undefined : other.next;
     const piece = next ?? (other.unit === undefined ? other.last : undefined);
     if (!piece || dateOf(piece) !== date || piece.duty === hop.piece.duty) return [];
@@ -58,18 +54,23 @@ function pairingsAt(scene: Scene, handover: Trouble): Pairing[] {
   });
 }
 
-/** Lower where neither train need wait, the types are alike, and ours would reach its workshop. */
-function doubt({ railway, appointment }: Scene, { handover, own, other, next }: Pairing): number {
+/** A unit that is due at a workshop is helped only by a duty that takes it there in time, or lets it stay there. */
+function servesWorkshop({ railway, appointment }: Scene, { rotation, station, next }: Stand): boolean {
+  if (!appointment) return true;
+  const last = railway.rotations
+    .get(rotation)
+    ?.pieces.findLast(({ departure }) => departure < appointment.end);
+  if (!last || !next || last.departure < next.departure)
+    return samePlace(railway, station, appointment.station);
+  return last.arrival <= appointment.start && samePlace(railway, destinationOf(last), appointment.station);
+}
+
+/** Lower where neither train need wait, and the types are alike. */
+function doubt({ handover, own, other, next }: Pairing): number {
   const waits =
     Math.max(0, other.ready - handover.hop.departure) +
     Math.max(0, own.ready - (next?.departure ?? Infinity));
-  const last =
-    appointment &&
-    railway.rotations.get(other.rotation)?.pieces.findLast(({ departure }) => departure < appointment.end);
-  const misses =
-    last &&
-    !(last.arrival <= appointment.start && samePlace(railway, destinationOf(last), appointment.station));
-  return waits + (HOUR / 6) * Math.min(3, misfit(other.type, own.type)) + (misses ? HOUR : 0);
+  return waits + 10 * MINUTE * Math.min(3, misfit(other.type, own.type));
 }
 
 /** The first two turns after the swap at which both units stand at one place. */

@@ -103,7 +103,11 @@ function doubt({ routes }: Scene, [a, b]: [Side, Side]): number {
   const [ours, theirs] = [unitsOf(a), unitsOf(b)];
   const unlike =
     Math.min(3, misfit(theirs[0].type, ours[0].type)) + 3 * Math.abs(ours.length - theirs.length);
-  return 2 * routes.km(a.run, a.from, a.to) + (1.5 * (waitOf(a, b) + waitOf(b, a))) / MINUTE + 40 * unlike;
+  return (
+    2 * routes.km(a.run, a.from, a.to) +
+    (1.5 * (waitOf(a, b) + waitOf(b, a))) / MINUTE +
+    40 * (unlike + Number(a.run.trip.line !== b.run.trip.line))
+  );
 }
 
 function optionOf(scene: Scene, [a, b]: [Side, Side]): Option {
