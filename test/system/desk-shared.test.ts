@@ -58,6 +58,8 @@ test('a fix that another desk made stale is refused with the reason', async () =
   const [north, south] = await twoDesks(service.url);
   const best = south.region('Checked fixes').getByRole('listitem').first();
   await reads(best, '2409');
+  await south.press('Preview', best);
+  await reads(south.region('What if'), /Would close 2/);
   await best.hover();
 
   const assignment = { type: 'duty.assigned', duty: 'S2', date: DATE, unit: '2409', after: at('09:40') };
@@ -71,6 +73,9 @@ test('a fix that another desk made stale is refused with the reason', async () =
   await reads(north.page.getByRole('log').getByText('Rejected'));
   await south.press('Dismiss', outcome);
   await reads(outcome);
+
+  await south.press('Try again');
+  await reads(south.region('What if'), /Would open.*Double booking/);
 });
 
 test('over a restart, the loss is shown, marks are kept, and every command gets its outcome', async () => {

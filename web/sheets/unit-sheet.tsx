@@ -8,7 +8,7 @@ import { Sheet, SheetTable, useSnapshot, useWhen } from './sheet.tsx';
 import { WORDS } from './words.ts';
 
 /** Fixed, so that the columns stand still while the units move. */
-const WIDTHS = ['8%', '8%', '38%', '27%', '19%'];
+const WIDTHS = ['8%', '8%', '37%', '32%', '15%'];
 
 const byNumber = new Intl.Collator('en', { numeric: true }).compare;
 

@@ -35,6 +35,14 @@ export async function tryOut(
   return !answer.ok && answer.refused ? answer.detail : undefined;
 }
 
+/** A fix's events say when and on what it was checked, which would keep it stale. What was typed stays as it is. */
+export function tryAgain(): void {
+  const { label, events, entry } = useTrial.getState();
+  const unbound = { at: undefined, basis: undefined, versions: undefined };
+  if (label !== undefined)
+    void tryOut(label, entry ? events : events.map((event) => ({ ...event, ...unbound })), entry);
+}
+
 export function applyTrial(): void {
   const { label, answer, entry } = useTrial.getState();
   if (label === undefined || !answer) return;

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { useClock, useWords } from '../language.ts';
 import { forgetEntry, reopenEntry, useEntries } from '../reports/entries.ts';
 import { dismiss, stageOf, useCommands } from '../state/commands.ts';
-import { applyTrial, dropTrial, tryOut, useTrial } from '../state/trial.ts';
+import { applyTrial, dropTrial, tryAgain, useTrial } from '../state/trial.ts';
 import { EffectList, EffectSummary, sizeOf } from './effect.tsx';
 import './what-if.css';
 
@@ -29,7 +29,7 @@ const WORDS = {
     waiting: 'Zou wachten:',
     failed: 'Niet toegepast. Probeer het opnieuw op de huidige situatie.',
     apply: 'Toepassen',
-    again: 'Opnieuw proberen',
+    again: 'Opnieuw',
     edit: 'Aanpassen',
     drop: 'Verwerpen',
   },
@@ -43,7 +43,7 @@ export function WhatIf(): ReactNode {
 function Panel({ label }: { label: string }): ReactNode {
   const words = useWords(WORDS);
   const clock = useClock();
-  const { events, entry, at, answer, failure, command } = useTrial();
+  const { entry, at, answer, failure, command } = useTrial();
   const sent = useCommands(({ commands }) => commands.find(({ key }) => key === command));
   const stage = sent && stageOf(sent);
   const covered = useEntries((entries) => entries.open);
@@ -65,10 +65,10 @@ function Panel({ label }: { label: string }): ReactNode {
     dropTrial();
   }, [stage, entry]);
 
-  function tryAgain(): void {
+  function again(): void {
     if (command !== undefined && stage === 'rejected') dismiss(command);
     panel.current?.focus();
-    void tryOut(label, events, entry);
+    tryAgain();
   }
 
   const reasons = [
@@ -104,7 +104,7 @@ function Panel({ label }: { label: string }): ReactNode {
         <button type="button" className="primary" disabled={!applicable} onClick={applyTrial}>
           {words.apply}
         </button>
-        <button type="button" disabled={stage === 'sent'} onClick={tryAgain}>
+        <button type="button" disabled={stage === 'sent'} onClick={again}>
           {words.again}
         </button>
         {entry && (
