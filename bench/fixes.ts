@@ -2,9 +2,11 @@
 import { parseArgs } from 'node:util';
 import type { Conflict } from '../domain/conflict.ts';
 import { SEVERITY_RANK } from '../domain/desk/incidents.ts';
+import type { Fix } from '../domain/desk/types.ts';
 import type { Engine } from '../domain/engine.ts';
+import { sceneOf } from '../domain/fixes/scene.ts';
 import { byDueTime } from '../domain/fixes/score.ts';
-import { type Question, Search } from '../domain/fixes/search.ts';
+import { type Question, Search, taskFor } from '../domain/fixes/search.ts';
 import { MINUTE } from '../domain/time.ts';
 import { Searches } from '../src/http/fixes.ts';
 import { conflictsOf, disruptions, KINDS, playedDay } from './disruptions.ts';
@@ -34,20 +36,37 @@ function questionOf({ now }: Engine, conflicts: readonly Conflict[]): Question {
 const worstOf = (conflicts: readonly Conflict[]): number =>
   Math.max(0, ...conflicts.map(({ severity }) => SEVERITY_RANK[severity]));
 
+/** No order reaches a hop that has left, so the conflict of a failed or blocked train on one must stay. */
+function leavesOnlyTrainsUnderWay(engine: Engine, conflicts: readonly Conflict[], { events }: Fix): boolean {
+  const { present } = taskFor(engine, questionOf(engine, conflicts));
+  return engine.grid.propose(() => {
+    engine.apply(events);
+    return conflicts.every(({ id, kind }) => {
+      const open = present.open.get(id);
+      return (
+        !open ||
+        (['unfit-unit', 'blocked-route'].includes(kind) && sceneOf(present, open).troubles.length === 0)
+      );
+    });
+  }).result;
+}
+
 /** Asks as the service does, and judges the top fix by the conflicts that it opens and closes. */
 async function measure(kind: string, engine: Engine, conflicts: readonly Conflict[]) {
   const searches = new Searches();
   const started = performance.now();
   const [top] = await searches.answer(new Search(engine, questionOf(engine, conflicts)));
+  const milliseconds = performance.now() - started;
   return {
     kind,
-    milliseconds: performance.now() - started,
+    milliseconds,
     slice: searches.longestSliceMilliseconds,
     conflicts: conflicts.length,
     closed: top ? conflicts.length - top.remaining : 0,
     offered: top !== undefined,
     solved: top?.remaining === 0,
-    clean: top?.remaining === 0 && top.opened.length === 0,
+    settled: top !== undefined && leavesOnlyTrainsUnderWay(engine, conflicts, top),
+    clean: top?.opened.length === 0,
     worse: top !== undefined && worstOf(top.opened) > worstOf(top.closed),
   };
 }
@@ -60,7 +79,7 @@ function report(name: string, all: readonly Measured[]): void {
   row(
     name,
     all.length,
-    ...(['offered', 'solved', 'clean', 'worse'] as const).map(total),
+    ...(['offered', 'solved', 'settled', 'clean', 'worse'] as const).map(total),
     `${total('closed')} of ${total('conflicts')}`,
     summary(all.map(({ milliseconds }) => milliseconds)),
     Math.round(Math.max(...all.map(({ slice }) => slice))),
@@ -76,6 +95,7 @@ async function national(): Promise<void> {
     'Cases',
     'With a fix',
     'Solved',
+    'Or all but under way',
     'Opening nothing',
     'Opening worse',
     'Conflicts closed',

@@ -220,6 +220,15 @@ describe('blockages', () => {
     expect(afterBest(day)).toEqual([]);
   });
 
+  test('no train is turned on to a unit that is stuck further back', () => {
+    const day = opposing().depart('7311', 'ASD', '08:56');
+    day.block('ASD-AC', { blockage: 'wires' }).block('BKL-AC', { end: '11:00' });
+    const asked = day.conflicts().filter(({ trips }) => trips[0] === '7310');
+    const steps = fixesFor(day.engine, asked).flatMap((fix) => fix.steps);
+    expect(steps.length).toBeGreaterThan(0);
+    expect(steps.join()).not.toContain('7311');
+  });
+
   test('a hop that has left is not altered', () => {
     const day = opposing().depart('7311', 'AC', '09:10').block('BKL-AC', { end: '11:00' });
     const [fix] = fixesOf(day);

@@ -1,4 +1,4 @@
-import type { Hop } from '../hops.ts';
+import { type Hop, isStopped } from '../hops.ts';
 import type { Move, Option, Scene } from '../move.ts';
 import { dateOf, retime } from '../orders.ts';
 import { hasDefect, type Stand, standBefore, standOf, turnAt } from '../stands.ts';
@@ -25,6 +25,7 @@ export const runEmpty: Move = {
 };
 
 function* send(scene: Scene, stand: Stand, need: Need, hop?: Hop): Generator<Option> {
+  if (isStopped(scene, stand.rotation, need.time)) return;
   const summons = !hasDefect(scene.railway, stand.rotation, ['immobile']) && summon(scene, stand, need);
   if (!summons || summons.emptySeconds === 0) return;
   if (!hop && summons.ready - turnAt(scene.railway, need.station) > need.time) return;

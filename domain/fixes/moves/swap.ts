@@ -2,6 +2,7 @@ import { destinationOf, originOf } from '../../derived/rotations.ts';
 import type { Link, Piece } from '../../derived/types.ts';
 import { samePlace } from '../../railway.ts';
 import { MINUTE, type Seconds } from '../../time.ts';
+import { isStopped } from '../hops.ts';
 import { lowestFirst, type Move, type Option, type Scene, type Trouble } from '../move.ts';
 import { dateOf, retime, swap } from '../orders.ts';
 import { handoversOf } from '../scene.ts';
@@ -34,6 +35,7 @@ function pairingsAt(scene: Scene, handover: Trouble): Pairing[] {
   const { railway, now } = scene;
   const { hops, index, hop } = handover;
   if (hop.piece.standIn || hasDefect(railway, hop.piece.rotation)) return [];
+  if (isStopped(scene, hop.piece.rotation, hop.departure)) return [];
   const own = standBefore(scene, handover);
   const date = dateOf(hop.piece);
   const canTurn = ({ last, station }: Stand, departure: Seconds): boolean =>

@@ -2,7 +2,7 @@ import { comparePieces } from '../../derived/rotations.ts';
 import type { Piece, Run } from '../../derived/types.ts';
 import { departureFrom } from '../../facts/calls.ts';
 import { HOUR, MINUTE, type Seconds } from '../../time.ts';
-import { type Hop, hasLeft, hopsOf, piecesOn, stopsAt } from '../hops.ts';
+import { type Hop, hasLeft, hopsOf, isStopped, piecesOn, stopsAt } from '../hops.ts';
 import { loopsAround, trainOf } from '../loops.ts';
 import { lowestFirst, type Move, type Option, type Scene } from '../move.ts';
 import { cancel, dateOf, retime, swap, wholeMinute } from '../orders.ts';
@@ -73,7 +73,7 @@ function exchangesFor(scene: Scene, { run, call, departure }: Hop): [Side, Side]
   return exchanges;
 }
 
-/** Gives a train's side of an exchange, if it is yet to run that stretch and stops at both ends of it. */
+/** Gives a train's side of an exchange, if it can get to that stretch, has not begun it, and stops at both its ends. */
 function sides(scene: Scene): (run: Run, from: number, to: number) => Side | undefined {
   const known = new Map<string, Hop[]>();
   return (run, from, to) => {
@@ -83,6 +83,7 @@ function sides(scene: Scene): (run: Run, from: number, to: number) => Side | und
     known.set(piece.rotation, hops);
     const index = hops.findIndex((hop) => hop.piece === piece && hop.call === from);
     const hop = hops[index];
+    if (isStopped(scene, piece.rotation, hop.departure)) return;
     const ready =
       from === piece.from
         ? standBefore(scene, { hops, index, hop }).ready
