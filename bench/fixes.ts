@@ -14,7 +14,6 @@ import { percentile, summary } from './figures.ts';
 import { optimumOf } from './optimum.ts';
 
 const SMALL_SCALE = 0.1;
-const LONGEST_CHAIN = 3;
 const MOST_TRIALS = 3000;
 
 const { values } = parseArgs({
@@ -22,7 +21,7 @@ const { values } = parseArgs({
     // The search was tuned on seed 1.
     seed: { type: 'string', default: '2' },
     count: { type: 'string', default: '100' },
-    small: { type: 'string', default: '50' },
+    small: { type: 'string', default: '30' },
   },
 });
 const [seed, count, small] = [values.seed, values.count, values.small].map(Number);
@@ -127,12 +126,12 @@ async function national(): Promise<void> {
   }
 }
 
-function gaps(): void {
+function gaps(longestChain: number): void {
   const found: number[] = [];
   let [tooLarge, unsolvable, missed] = [0, 0, 0];
   for (const { engine, conflicts } of disruptions(seed, SMALL_SCALE, small)) {
     const question = questionOf(engine, conflicts.toSorted(byDueTime).slice(0, 1));
-    const optimum = optimumOf(engine, question, LONGEST_CHAIN, MOST_TRIALS);
+    const optimum = optimumOf(engine, question, longestChain, MOST_TRIALS);
     const search = new Search(engine, question);
     Array.from(search.run());
     const lowest = Math.min(...search.chains.map(({ score }) => score.cost));
@@ -143,7 +142,7 @@ function gaps(): void {
   }
   const exact = found.filter((gap) => gap < 0.01).length;
   print(
-    `\nOf ${small} small cases, ${tooLarge} were too large to exhaust and ${unsolvable} have no fix in that space.`,
+    `\nChains of up to ${longestChain} moves. Of ${small} small cases, ${tooLarge} were too large to exhaust and ${unsolvable} have no fix in that space.`,
   );
   print(
     `The search found the optimum or better in ${exact}, a dearer fix in ${found.length - exact}, and none in ${missed}.`,
@@ -154,4 +153,4 @@ function gaps(): void {
 }
 
 if (count > 0) await national();
-if (small > 0) gaps();
+if (small > 0) for (const longestChain of [2, 3]) gaps(longestChain);
