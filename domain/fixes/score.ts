@@ -10,7 +10,7 @@ const PRICES: Figures = { cancelledKm: 4, emptyKm: 1, delayMinutes: 2, acceptedM
 const PRICE_OF_A_MOVE = 2;
 /** What counts of a conflict that was not asked about but has the same cause, and of one that now ends with the hop under way. */
 const BY_THE_WAY = 0.25;
-const EASED = 0.2;
+const EASED = 0.25;
 
 /** With one of these a train cannot run at all, so no fix may open one. */
 const IMPOSSIBLE: ReadonlySet<string> = new Set([
@@ -51,10 +51,11 @@ export interface Score {
   readonly sound: boolean;
 }
 
-/** A shortfall adds up to half, in whatever it is measured. */
-export function harmOf(conflict: Conflict | undefined): number {
+/** A shortfall adds up to half, in whatever it is measured. Whole 1024ths add up alike in any order. */
+function harmOf(conflict: Conflict | undefined): number {
   const shortfall = conflict?.shortfall ?? 0;
-  return conflict ? HARM[conflict.severity] * (1 + shortfall / (2 * shortfall + 1200)) : 0;
+  const harm = conflict ? HARM[conflict.severity] * (1 + shortfall / (2 * shortfall + 1200)) : 0;
+  return Math.round(harm * 1024) / 1024;
 }
 
 /** The net shift of each conflict, by its id. */

@@ -85,14 +85,15 @@ export class Search {
   }
 
   *#explore(): Generator<void> {
-    const [first] = this.#question.conflicts.toSorted(byDueTime);
+    const conflicts = this.#question.conflicts.toSorted(byDueTime);
     const start: Chain = { prospect: { events: [] }, steps: [], score: scoreOf([], this.#asked) };
-    if (this.#asked.ids.size === 1) return yield* this.#open(first, THOROUGH);
+    if (this.#asked.ids.size === 1) return yield* this.#open(conflicts[0], THOROUGH);
 
-    // A quick answer comes first, and is tidied.
-    // Then one for each move that helps the first conflict, which keeps to that move.
-    yield* this.#workThrough(yield* this.#workThrough(start, HASTY), BRISK);
-    yield* this.#open(first, OPENINGS);
+    // A quick answer comes first. Other answers each start with, and keep to, another move for its first conflict.
+    const quick = yield* this.#workThrough(start, HASTY);
+    yield* this.#workThrough(quick, BRISK);
+    const helped = netShifts(quick.steps.slice(0, 1));
+    yield* this.#open(conflicts.find(({ id }) => helped.has(id)) ?? conflicts[0], OPENINGS);
     const openings = this.#lines[this.#lines.length - 1]();
     yield* this.#workThrough(start, BRISK);
     for (const opening of openings) yield* this.#workThrough(opening, BRISK, opening.steps[0].move);

@@ -193,6 +193,7 @@ describe('blockages', () => {
   test.each([
     ['units', undefined],
     ['duties without units', [{}, {}]],
+    ['duties that stand in for unknown ones', [{ standIn: true }, { standIn: true }]],
   ])('%s turn short on both sides', (_, units) => {
     const day = opposing(units).at('08:40').block('BKL-AC', { end: '11:00' });
     expect(summariesOf(day).slice(0, 2)).toEqual([

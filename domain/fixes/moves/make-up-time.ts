@@ -17,11 +17,16 @@ export const makeUpTime: Move = {
         const ready = (hops[first - 1]?.arrives ?? scene.now) + turnAt(scene.railway, loop[0].from);
         return ready <= (hops[first + loop.length]?.departure ?? Infinity);
       };
-      const loops = loopsAround(scene, trouble).filter((loop) => loop[0] !== hop && savesEnough(loop));
+      const loops = loopsAround(scene, trouble).filter(
+        (loop) => loop[0] !== hop && startsOnTheWay(loop) && savesEnough(loop),
+      );
       for (const loop of loops) yield turnBack(scene, loop, trainOf(trouble));
     }
   },
 };
+
+/** Leaving out whole trips is no short turn, but a cancellation. */
+export const startsOnTheWay = ([{ call, piece }]: readonly Hop[]): boolean => call > piece.from;
 
 /** The units of a train leave out a way out and back. */
 export function turnBack(scene: Scene, loop: readonly Hop[], units: readonly string[]): Option {

@@ -9,7 +9,7 @@ import { cancel, dateOf, retime, swap, wholeMinute } from '../orders.ts';
 import { misfit, standBefore, turnAt } from '../stands.ts';
 import { retimed } from '../wording.ts';
 import { clearAt } from './accept-delay.ts';
-import { turnBack } from './make-up-time.ts';
+import { startsOnTheWay, turnBack } from './make-up-time.ts';
 
 /** How far apart two opposing trains may be, and how many calls further out than the blockage they may turn. */
 const FURTHEST_APART = HOUR;
@@ -35,11 +35,12 @@ export const turnShort: Move = {
   title: { en: 'turn short', nl: 'kort keren' },
   *options(scene) {
     const [trouble] = scene.troubles;
-    if (scene.conflict.kind !== 'blocked-route' || !trouble || trouble.hop.piece.standIn) return;
+    if (scene.conflict.kind !== 'blocked-route' || !trouble) return;
     if (clearAt(scene, trouble) <= Math.max(scene.now, trouble.hop.leaves) + WORTH_WAITING) return;
     const [best, ...others] = lowestFirst(exchangesFor(scene, trouble.hop), (sides) => doubt(scene, sides));
     if (best) yield optionOf(scene, best);
-    for (const loop of loopsAround(scene, trouble).slice(0, 1)) yield turnBack(scene, loop, trainOf(trouble));
+    for (const loop of loopsAround(scene, trouble).filter(startsOnTheWay).slice(0, 1))
+      yield turnBack(scene, loop, trainOf(trouble));
     for (const sides of others) yield optionOf(scene, sides);
   },
 };
@@ -77,7 +78,7 @@ function exchangesFor(scene: Scene, { run, call, departure }: Hop): [Side, Side]
 function sides(scene: Scene): (run: Run, from: number, to: number) => Side | undefined {
   const known = new Map<string, Hop[]>();
   return (run, from, to) => {
-    const piece = piecesOn(run, from).find((each) => each.to >= to && !each.standIn);
+    const piece = piecesOn(run, from).find((each) => each.to >= to);
     if (!piece || !stopsAt(run, from) || !stopsAt(run, to) || hasLeft(scene, { run, call: from })) return;
     const hops = known.get(piece.rotation) ?? hopsOf(scene.railway, piece.rotation);
     known.set(piece.rotation, hops);
