@@ -6,7 +6,7 @@ import { percentile } from './figures.ts';
 import type { Replay } from './replay.ts';
 
 const SECONDS = 20;
-const SPEED = 1;
+const SPEED = 10;
 
 /** Follows the storm with many WebSocket clients, and fails unless each gets every change, in order. */
 export async function fanOut(
@@ -23,7 +23,9 @@ export async function fanOut(
   const times = new Map<number, [sent: number, last: number]>();
   let sent = 0;
   for (let index = 0; index < clients + stalled; index++) {
-    const socket = new WebSocket(`${url.replace('http', 'ws')}/api/stream?after=${first}`);
+    // A desk's picture is larger than the system's buffers, so one that does not read stalls at once.
+    const query = index < clients ? `after=${first}` : 'view=desk';
+    const socket = new WebSocket(`${url.replace('http', 'ws')}/api/stream?${query}`);
     await once(socket, 'open');
     sockets.push(socket);
     if (index >= clients) socket.pause();

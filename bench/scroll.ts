@@ -21,7 +21,7 @@ const SCROLL = `async (box, seconds) => {
   return { gaps, pixels: box.scrollHeight };
 }`;
 
-/** Scrolls the desk's list and its duty chart in Chromium, while the storm goes on. */
+/** Scrolls the desk's list, with the storm unfolded, and its duty chart in Chromium, while the storm goes on. */
 export async function scroll(url: string, replay: Replay): Promise<Record<string, Record<string, number>>> {
   const browser = await launchChromium();
   try {
@@ -32,6 +32,12 @@ export async function scroll(url: string, replay: Replay): Promise<Record<string
     const opening = (performance.now() - started) / 1000;
     const { conflicts } = (await (await fetch(`${url}/api/conflicts`)).json()) as Snapshot;
     console.log(`The desk opened in ${opening.toFixed(1)} s, with ${conflicts.length} conflicts.`);
+
+    await page.getByRole('treeitem').filter({ hasText: /storm/i }).first().click();
+    await page.keyboard.press('ArrowRight');
+    // The list holds its order while it has the pointer or the focus, which would make this easier.
+    await page.getByRole('searchbox').first().focus();
+    await page.mouse.move(0, 0);
 
     const figures: Record<string, Record<string, number>> = {};
     for (const id of ['incidents', 'duty-chart']) {
