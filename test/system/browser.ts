@@ -1,31 +1,14 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
-import { chromium, type Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
+import { launchChromium } from '../servers/chromium.ts';
 import { eventually } from '../servers/witness.ts';
-
-function findChromium() {
-  const folders = process.env.PATH.split(delimiter);
-  const names = ['chromium', 'chromium-browser', 'google-chrome'];
-  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  if (!found) throw new Error('no Chromium on PATH: install it, or name it in OMLOOP_TEST_CHROMIUM');
-  return found;
-}
 
 const TIMEOUT_MILLISECONDS = 45_000;
 
 /** Opens pages in one headless Chromium, until the test ends. Each has its own storage, as at another desk. */
 export async function openBrowser() {
-  const browser = await chromium.launch({
-    executablePath: process.env.OMLOOP_TEST_CHROMIUM || findChromium(),
-    args: [
-      '--disable-gpu',
-      '--disable-quic',
-      '--disable-background-networking',
-      '--disable-component-update',
-    ],
-  });
+  const browser = await launchChromium();
   onTestFinished(() => browser.close());
   return async (url: string, options = {}) => {
     // The browser's zone is not the network's, and must never show.
