@@ -50,6 +50,8 @@ export interface DeskTrip {
   readonly cancelled?: readonly number[];
   readonly passes?: readonly number[];
   readonly pieces: readonly DeskPiece[];
+  /** The cancelled stretches, each with the duty that would have run it. */
+  readonly gaps?: readonly DeskPiece[];
 }
 
 export interface DeskAppointment {
@@ -178,4 +180,6 @@ export interface Fix extends Pick<Trial, 'events' | 'opened' | 'updated' | 'clos
 export interface Fixes {
   /** Best first. */
   readonly fixes: readonly Fix[];
+  /** Why there are none. */
+  readonly reason?: string;
 }

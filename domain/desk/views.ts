@@ -1,11 +1,13 @@
-import type { GridMap } from '../../grid/map.ts';
-import type { Track } from '../derived/types.ts';
+import type { Change, GridMap } from '../../grid/map.ts';
+import type { Run, Track } from '../derived/types.ts';
 import type { Engine } from '../engine.ts';
+import { findRange } from '../facts/calls.ts';
 import { absencesOf } from '../facts/crews.ts';
+import type { Duty } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import { HOUR, type Seconds } from '../time.ts';
 import { incidentOf } from './incidents.ts';
-import type { DeskMaps, DeskTrip } from './types.ts';
+import type { DeskMaps, DeskPiece, DeskTrip } from './types.ts';
 
 /** A new desk gets the trips of this much of the past. */
 const HINDSIGHT = 12 * HOUR;
@@ -15,6 +17,8 @@ export interface DeskView<Value = unknown> {
   /** The maps in which a change to a key changes this one's. The first has all the keys. */
   readonly sources: readonly Pick<GridMap<unknown>, 'name' | 'keys'>[];
   show(key: string): Value | undefined;
+  /** The keys that a change to any other map touches. */
+  touched?(change: Change): readonly string[];
   /** The keys that a new desk needs, where that is not all. */
   opening?(now: Seconds): Iterable<string>;
 }
@@ -56,6 +60,7 @@ export function deskViews({ railway, conflicts, marks }: Engine): {
     trips: {
       sources: [railway.runs, railway.forecasts],
       show: (key) => deskTrip(railway, key),
+      touched: (change) => (change.map === facts.duties ? cancelledIn(railway, change as Change<Duty>) : []),
       opening: (now) => tripsSince(railway, now - HINDSIGHT),
     },
     appointments: view(facts.maintenance, ({ unit, station, start, end }) => ({ unit, station, start, end })),
@@ -103,7 +108,29 @@ function tripsSince({ facts, rotations }: Railway, time: Seconds): string[] {
   ];
 }
 
-function deskTrip({ runs, forecasts }: Railway, key: string): DeskTrip | undefined {
+/** A cancelled stretch can change duty or unit while its run stays the same. */
+function cancelledIn({ runs }: Railway, { before, after }: Change<Duty>): string[] {
+  const keys = [before, after].flatMap((duty) => duty?.legs.map(({ tripKey }) => tripKey) ?? []);
+  return keys.filter((key) => runs.get(key)?.formations.includes(undefined));
+}
+
+function gapsOf({ duties }: Railway['facts'], { key, trip, formations }: Run): DeskPiece[] {
+  const gaps: DeskPiece[] = [];
+  for (const { duty, date, legs } of duties.values([...duties.hash('tripKey').keys(key)].sort())) {
+    for (const leg of legs) {
+      const range = leg.tripKey === key && findRange(trip, leg.from, leg.to);
+      if (!range) continue;
+      for (let from = range.from, to = from; to <= range.to; to++) {
+        if (to < range.to && !formations[to]) continue;
+        if (to > from) gaps.push({ from, to, duty, date, unit: leg.unit });
+        from = to + 1;
+      }
+    }
+  }
+  return gaps;
+}
+
+function deskTrip({ runs, forecasts, facts }: Railway, key: string): DeskTrip | undefined {
   const [run, forecast] = [runs.get(key), forecasts.get(key)];
   if (!run || !forecast) return undefined;
   const { trip, planned, formations } = run;
@@ -120,6 +147,7 @@ function deskTrip({ runs, forecasts }: Railway, key: string): DeskTrip | undefin
     delays: delays.some((delay) => delay !== 0) ? delays : undefined,
     lastActual: forecast.lastActual,
     cancelled: cancelled.length > 0 ? cancelled : undefined,
+    gaps: cancelled.length > 0 ? gapsOf(facts, run) : undefined,
     passes: trip.passes,
     pieces: run.pieces.map(({ from, to, duty, dutyKey, unit, type }) => ({
       from,

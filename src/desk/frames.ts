@@ -63,9 +63,13 @@ export class Frames {
 
   #note(changes: ChangeSet): void {
     if (this.#desks.size === 0) return;
-    for (const { map, key } of changes) {
-      const name = this.#viewOf.get(map.name);
-      if (name) this.#changed.add(name, key);
+    for (const change of changes) {
+      const name = this.#viewOf.get(change.map.name);
+      if (name) this.#changed.add(name, change.key);
+    }
+    for (const [name, { touched }] of Object.entries(this.#views)) {
+      if (touched)
+        for (const change of changes) for (const key of touched(change)) this.#changed.add(name, key);
     }
   }
 

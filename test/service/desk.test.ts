@@ -36,6 +36,25 @@ test('a desk gets the railway, and then what changes', async () => {
   expect(messages.at(-1).status).toMatchObject({ timeZone: '+01:00', seq: 1, ready: true });
 });
 
+test('a cancelled trip stays with the unit that would have run it', async () => {
+  const { listen, command } = await runningShuttle();
+  const { messages } = await listen('view=desk');
+  const shown = () => pictureOf(messages).trips[`${DATE}/3023`];
+  await command({ type: 'trip.cancelled', trip: '3023', date: DATE });
+  await eventually(() =>
+    expect(shown()).toMatchObject({ pieces: [], gaps: [{ from: 0, to: 1, unit: '9547' }] }),
+  );
+
+  await command({
+    type: 'duty.assigned',
+    duty: shown().gaps[0].duty,
+    date: DATE,
+    unit: '9550',
+    after: at('08:30'),
+  });
+  await eventually(() => expect(shown().gaps).toMatchObject([{ unit: '9550' }]));
+});
+
 test('desks that followed a morning, stalled through it or came after it all have one picture', async () => {
   const { listen, command, conflicts } = await running();
   const simulation = simulate({ scale: 0.2 });

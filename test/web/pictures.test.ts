@@ -4,7 +4,7 @@ import { Room } from '../../web/pictures/labels.ts';
 import { axisOf, segmentsOf } from '../../web/pictures/line-geometry.ts';
 import { placeOf, planeOf, projection, viewAfter, WHOLE } from '../../web/pictures/map-geometry.ts';
 import { handoverOf, moveOf } from '../../web/pictures/move.ts';
-import { cancelledBeside, couplingsOf } from '../../web/pictures/pieces.ts';
+import { couplingsOf } from '../../web/pictures/pieces.ts';
 import { afterGesture, ticksOf, xOf } from '../../web/pictures/time-scale.ts';
 import { whereabouts, workOf } from '../../web/pictures/whereabouts.ts';
 
@@ -81,13 +81,12 @@ test('a running train is handed over at its next stop', () => {
   expect(handovers).toEqual([at('09:00'), at('09:30'), undefined]);
 });
 
-test('a piece shows the hops that it shares, and the cancelled ones beside it', () => {
+test('a piece shows the hops that it shares', () => {
   const [first, second] = back.pieces;
   const joined = { ...back, pieces: [first, { ...second, from: 1 }] };
   expect(couplingsOf(workOf(byKey(joined), '1')[0])).toMatchObject([
     { start: at('09:30'), end: at('09:40') },
   ]);
-  expect(cancelledBeside({ ...back, cancelled: [1] }, { ...first, to: 1 })).toEqual([[1, 2]]);
 });
 
 test('a diagram spaces stations by distance, and a train passes those that it skips', () => {

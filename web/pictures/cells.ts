@@ -1,10 +1,10 @@
 import type { Seconds } from '../../domain/time.ts';
 import type { Selection } from '../state/view.ts';
 import { arrivalAt, departureFrom, planned } from './forecast.ts';
-import { cancelledBeside, couplingsOf, delayOf } from './pieces.ts';
+import { couplingsOf, delayOf } from './pieces.ts';
 import type { Fixtures } from './rows.ts';
 import { type Pin, pinName, type Scene, stationName } from './scene.ts';
-import { nameOf, rowOf } from './trip-index.ts';
+import { nameOf, rowOf, tripsIn } from './trip-index.ts';
 import { type Work, workOfRow } from './whereabouts.ts';
 
 /** One thing in a row of the duty chart. */
@@ -22,7 +22,7 @@ export interface Cell {
   readonly pin?: Pin;
 }
 
-function cellsOfWork({ live, clock, words }: Scene, work: Work): Cell[] {
+function cellOfWork({ live, clock, words }: Scene, work: Work): Cell {
   const { key, trip, piece, start, end } = work;
   const selection: Selection = { kind: 'trip', id: key };
   const train = (trip.empty ? words.emptyRun : words.train)(trip.number);
@@ -36,25 +36,38 @@ function cellsOfWork({ live, clock, words }: Scene, work: Work): Cell[] {
       ...(partners.length > 0 ? [words.coupledTo(partners.join(', '))] : []),
     ].join(', ');
   };
-  const cancelled = cancelledBeside(trip, piece).map(
-    ([from, to]): Cell => ({
-      id: `cancelled ${key} ${from}`,
-      kind: 'cancelled',
-      start: planned(trip, departureFrom(from)),
-      end: planned(trip, arrivalAt(to)),
-      describe: () =>
-        `${words.signs.cancelled}: ${train}, ${[from, to].map((call) => stationName(live, trip.stations[call])).join(' – ')}`,
-      selection,
-    }),
-  );
   const id = `work ${key} ${piece.duty} ${piece.from}`;
-  return [...cancelled, { id, kind: 'work', start, end, describe, selection, work }];
+  return { id, kind: 'work', start, end, describe, selection, work };
+}
+
+function cancelledCells({ live, words }: Scene, row: string): Cell[] {
+  return [...tripsIn(live.trips, 'rows', [row])].flatMap(([key, trip]) =>
+    (trip.gaps ?? [])
+      .filter((gap) => rowOf(gap) === row)
+      .map(
+        ({ from, to }): Cell => ({
+          id: `cancelled ${key} ${from}`,
+          kind: 'cancelled',
+          start: planned(trip, departureFrom(from)),
+          end: planned(trip, arrivalAt(to)),
+          describe() {
+            const train = (trip.empty ? words.emptyRun : words.train)(trip.number);
+            const ends = [from, to].map((call) => stationName(live, trip.stations[call]));
+            return `${words.signs.cancelled}: ${train}, ${ends.join(' – ')}`;
+          },
+          selection: { kind: 'trip', id: key },
+        }),
+      ),
+  );
 }
 
 /** In order of time. */
 export function cellsOf(scene: Scene, fixtures: Fixtures, row: string): Cell[] {
   const { live, clock, words } = scene;
-  const cells: Cell[] = workOfRow(live.trips, row).flatMap((work) => cellsOfWork(scene, work));
+  const cells = [
+    ...cancelledCells(scene, row),
+    ...workOfRow(live.trips, row).map((work) => cellOfWork(scene, work)),
+  ];
   for (const { station, start, end } of fixtures.appointments.get(row) ?? []) {
     const text = `${words.signs.workshop} ${stationName(live, station)}`;
     const describe = (): string => `${text}, ${clock.time(start)} – ${clock.time(end)}`;

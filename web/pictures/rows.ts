@@ -7,7 +7,7 @@ import type { Picture } from '../state/live.ts';
 import { extentOf } from './forecast.ts';
 import { isSearched, type Pin, type Scene, tripPasses, tripsOfConflict } from './scene.ts';
 import type { TimeScale } from './time-scale.ts';
-import { indexOf, nameOf, rowOf, tripsIn, unitOf, unitRow } from './trip-index.ts';
+import { indexOf, nameOf, rowOf, rowsOfTrip, tripsIn, unitOf, unitRow } from './trip-index.ts';
 import { whereabouts } from './whereabouts.ts';
 import type { Words } from './words.ts';
 
@@ -55,7 +55,10 @@ export function useFixtures({ live, pins }: Scene): Fixtures {
 /** The rows that the selection concerns. */
 export function rowsInFocus({ live, focus, selection }: Scene): Set<string> {
   if (selection?.kind === 'unit') return new Set([unitRow(selection.id)]);
-  if (selection?.kind === 'trip') return new Set(live.trips.get(selection.id)?.pieces.map(rowOf));
+  if (selection?.kind === 'trip') {
+    const trip = live.trips.get(selection.id);
+    return new Set(trip && rowsOfTrip(trip));
+  }
   const conflicts = [...focus.conflicts].flatMap((id) => live.conflicts.get(id) ?? []);
   return new Set(conflicts.flatMap((conflict) => rowsOfConflict(live, conflict)));
 }
@@ -95,7 +98,8 @@ export function useRows(
     const { line, station, fleet, search } = filters;
     return all.filter((row) => {
       const unit = unitOf(row);
-      if (scope === 'spares' && (unit === undefined || tripsOf(row).length > 0)) return false;
+      const runs = ({ pieces }: DeskTrip): boolean => pieces.some((piece) => piece.unit === unit);
+      if (scope === 'spares' && (unit === undefined || tripsOf(row).some(runs))) return false;
       const unitType = unit === undefined ? undefined : live.units.get(unit)?.unitType;
       if (fleet && unitType !== undefined && unitType !== fleet) return false;
       const ofTrips = { ...filters, search: isSearched(filters, nameOf(row)) ? '' : search };

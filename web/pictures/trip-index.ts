@@ -14,6 +14,7 @@ export const unitRow = (unit: string): string => `u${unit}`;
 export const dutyRow = (duty: string): string => `d${duty}`;
 export const rowOf = ({ unit, duty }: DeskPiece): string =>
   unit === undefined ? dutyRow(duty) : unitRow(unit);
+export const rowsOfTrip = ({ pieces, gaps = [] }: DeskTrip): string[] => [...pieces, ...gaps].map(rowOf);
 export const unitOf = (row: string): string | undefined => (row.startsWith('u') ? row.slice(1) : undefined);
 export const nameOf = (row: string): string => row.slice(1);
 
@@ -23,7 +24,7 @@ function hoursBetween(start: Seconds, end: Seconds): string[] {
 }
 
 const GROUPINGS = {
-  rows: (trip: DeskTrip) => trip.pieces.map(rowOf),
+  rows: rowsOfTrip,
   lines: (trip: DeskTrip) => (trip.line === undefined ? [] : [trip.line]),
   stations: (trip: DeskTrip) => trip.stations,
   hours: (trip: DeskTrip) => hoursBetween(...extentOf(trip)),
