@@ -11,6 +11,8 @@ import { Refusal } from '../refusal.ts';
 import type { Arrival } from '../round.ts';
 import type { Seconds } from '../time.ts';
 
+const DIGEST_HALF = 8;
+
 /** Whether an event says what its author saw. Its command then applies whole or not at all. */
 export function isGuarded(event: Event): boolean {
   return event.basis != null || ('versions' in event && event.versions != null);
@@ -72,9 +74,14 @@ function refuseSurprises({ changes }: Result, foreseen: ReadonlySet<string>): vo
 function insist(engine: Engine, { rotations, departures }: Basis): void {
   const { railway, now } = engine;
   for (const [key, digest] of rotations) {
-    if (digestOf(railway, key) === digest) continue;
+    const present = digestOf(railway, key);
+    if (present === digest) continue;
     const rotation = railway.rotations.get(key);
     const subject = key.startsWith('\n') ? `duty ${key.slice(key.indexOf('/') + 1)}` : `unit ${key}`;
+    if (digest.startsWith(present.slice(0, DIGEST_HALF)))
+      throw new Refusal(
+        `stale: a blockage or a driver's absence on the way of ${subject} has changed since this was tried`,
+      );
     const last = rotation?.decisions.at(-1);
     const who = last?.by
       ? `; the last decision on it was by ${last.by}, at ${engine.words().time(last.at)}`
@@ -97,7 +104,8 @@ function workOn({ formations, planned }: Run, hop: number): string | undefined {
   return rotations && [planned[departureFrom(hop)], ...rotations.sort()].join();
 }
 
-function digestOf({ rotations, facts }: Railway, key: string): string {
+/** One half for a unit's work and fitness, and one for what stands in its way. */
+function digestOf({ rotations, runs, facts }: Railway, key: string): string {
   const pieces = rotations.get(key)?.pieces ?? [];
   const work = pieces.map(({ tripKey, dutyKey, departure, arrival }) => [
     tripKey,
@@ -106,7 +114,15 @@ function digestOf({ rotations, facts }: Railway, key: string): string {
     arrival,
   ]);
   const defects = facts.defects.find('unit', key).flatMap(({ effect }) => (effect === 'none' ? [] : effect));
-  return hash('sha256', JSON.stringify([work, defects.sort(), facts.units.get(key)?.restart])).slice(0, 16);
+  const hindrances = runs
+    .values(pieces.map(({ tripKey }) => tripKey))
+    .map(({ obstacles, drivers }) => [
+      obstacles.map(({ hop, blockage: { start, end } }) => [hop, start, end]),
+      drivers.flatMap(({ absences }) => absences.map(({ start, end }) => [start, end])),
+    ]);
+  return [[work, defects.sort(), facts.units.get(key)?.restart], hindrances]
+    .map((half) => hash('sha256', JSON.stringify(half)).slice(0, DIGEST_HALF))
+    .join('');
 }
 
 /** Where actuals are to be expected, only an actual says that a train has left. */

@@ -42,6 +42,7 @@ test.each([
   ['the spare has failed', (day) => day.defect('9548', 'immobile'), 'unit 9548'],
   ['the train is retimed', (day) => day.retime('3023', 0, '08:45'), 'unit 9547'],
   ['the train is cancelled', (day) => day.cancel('3023'), 'unit 9547'],
+  ['the line is blocked', (day) => day.block('ASD-BKL', { start: '08:20' }), 'a blockage'],
   ['the train has left', (day) => day.depart('3023', 0, '08:44'), '3023 has left ASD'],
 ])('a trial is stale once %s', (_, meanwhile, reason) => {
   const { day, trial } = tried();
@@ -52,10 +53,10 @@ test.each([
 });
 
 test('a trial is stale once it would open a critical conflict that it did not', () => {
-  const day = outAndBack().at('07:00');
-  const retime = day.event('trip.retimed', { trip: '3023', call: 0, departure: time('09:30') });
-  const trial = tryEvents(day.engine, [retime], day.engine.now, 'try');
-  day.block('ASD-BKL', { start: '09:20' });
+  const day = outAndBack().train('4000', 'UT 07:50, ASD 08:20', { unit: '9600' }).at('07:00');
+  const assign = day.event('duty.assigned', { duty: 'A1', unit: '9600', after: time('08:30') });
+  const trial = tryEvents(day.engine, [assign], day.engine.now, 'try');
+  day.delay('4000', '60 min');
   expect(post(day, trial.events).rejected).toEqual([expect.stringContaining('would now open')]);
 });
 
