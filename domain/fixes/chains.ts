@@ -1,6 +1,6 @@
 import type { Cause } from '../conflict.ts';
 import type { Event } from '../events/schemas.ts';
-import type { Move, Option, Present } from './move.ts';
+import type { Move, Option, Order, Present } from './move.ts';
 import { sceneOf } from './scene.ts';
 import { ranked, type Score, type Step, scoreOf } from './score.ts';
 import type { Prospect, Trials } from './trials.ts';
@@ -144,6 +144,13 @@ export function candidatesFor({ present, moves, effort }: Task, id: string): Can
   return rounds;
 }
 
+function undoesOwnRun({ events }: Prospect, order: Order): boolean {
+  return (
+    order.type === 'trip.cancelled' &&
+    events.some((event) => event.type === 'trip.set' && event.trip === order.trip)
+  );
+}
+
 /** A chain for the conflict `asked`, with one more move, which is for the conflict `id`. */
 export function extended(
   task: Task,
@@ -152,6 +159,7 @@ export function extended(
   id: string,
   { move, option }: Candidate,
 ): Chain | undefined {
+  if (option.orders.some((order) => undoesOwnRun(stem.prospect, order))) return undefined;
   const { present, trials, cause } = task;
   const at = present.say.iso(present.now);
   const events = option.orders.map((order) => ({ ...order, at, cause }) as Event);

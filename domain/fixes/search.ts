@@ -6,6 +6,7 @@ import type { Language } from '../language.ts';
 import { type Seconds, writtenOffset } from '../time.ts';
 import { type Chain, Chains, type Effort, type Task } from './chains.ts';
 import { sumOf } from './figures.ts';
+import { whyNone } from './impasse.ts';
 import type { Move, Present } from './move.ts';
 import { MOVES } from './moves/index.ts';
 import { Routes } from './routes.ts';
@@ -46,6 +47,7 @@ export class Search {
   readonly #task: Task;
   /** Each gives the chains of one line of search, as far as it has come. */
   readonly #lines: (() => readonly Chain[])[] = [];
+  #ended = false;
 
   constructor(engine: Engine, question: Question) {
     this.#engine = engine;
@@ -70,6 +72,14 @@ export class Search {
       if (this.trials >= (this.#question.trials ?? MOST_TRIALS)) return;
       yield;
     }
+    this.#ended = true;
+  }
+
+  /** For a search that has offered nothing. */
+  whyNone(): string {
+    const progress = { found: this.chains.length, trials: this.trials, ended: this.#ended };
+    const { present } = this.#task;
+    return present.say.text(whyNone(present, this.#asked.ids, progress));
   }
 
   /** Best first, each with another leading move. Each is tried once more, on the railway as it is now. */

@@ -147,7 +147,10 @@ export const ANSWERS = {
   Change: schemaOf<Conflicts.Change>()(z.union([opening, closing])),
   Snapshot: schemaOf<Api.Snapshot>()(snapshot),
   Trial: schemaOf<Api.Effect>()(effect).extend({ events }),
-  Fixes: z.object({ fixes: z.array(fix.extend({ events })).describe('Best first.') }),
+  Fixes: z.object({
+    fixes: z.array(fix.extend({ events })).describe('Best first.'),
+    reason: z.string().optional().describe('Why there are none.'),
+  }),
   Explanation: schemaOf<Desk.Explanation>()(explanation),
   CommandOutcome: schemaOf<Api.CommandOutcome>()(outcome),
   StreamMessage: schemaOf<Api.StreamMessage>()(

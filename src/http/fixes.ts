@@ -90,8 +90,9 @@ export function fixRoutes(loop: Loop): Router {
       wall: Date.now() / 1000,
       name: `fix-${randomUUID()}`,
     };
-    const fixes = await searches.answer(new Search(engine, question), () => !request.socket.destroyed);
-    response.json({ fixes } satisfies Fixes);
+    const search = new Search(engine, question);
+    const fixes = await searches.answer(search, () => !request.socket.destroyed);
+    response.json({ fixes, reason: fixes.length === 0 ? search.whyNone() : undefined } satisfies Fixes);
   }
 
   return Router()

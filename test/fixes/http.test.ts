@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { Search } from '../../domain/fixes/search.ts';
 import { Searches } from '../../src/http/fixes.ts';
 import { outAndBack } from '../domain/railway.ts';
-import { running } from '../service/running.ts';
+import { running, runningShuttle } from '../service/running.ts';
+import { at, DATE } from '../service/shuttle.ts';
 
 async function treeOnTheLine() {
   const service = await running();
@@ -33,6 +34,40 @@ test('posting a fix gives exactly its stated effect, and makes the others stale'
   expect(await service.command(other.events)).toMatchObject({
     status: 'rejected',
     rejected: [expect.stringContaining('stale')],
+  });
+});
+
+test('a fix for a blockage that has since been lifted cancels nothing', async () => {
+  const service = await treeOnTheLine();
+  const { fixes } = await service.get('/api/incidents/blockage%2Ftree/fixes');
+  await service.command({ type: 'blockage.lifted', blockage: 'tree' });
+  expect(await service.command(fixes[0].events)).toMatchObject({
+    status: 'rejected',
+    rejected: [expect.stringContaining('stale: a blockage')],
+  });
+});
+
+test('a fix for a sick driver who is back cancels nothing', async () => {
+  const service = await runningShuttle();
+  const crew = { crewDuty: 'C1', date: DATE };
+  await service.command({ type: 'crew-duty.set', ...crew, legs: [{ trip: '3023' }] });
+  const [{ id }] = (await service.command({ type: 'crew.unavailable', ...crew })).opened;
+  const { fixes } = await service.get(`/api/conflicts/${id}/fixes`);
+  await service.command({ type: 'crew.available', ...crew });
+  expect(await service.command(fixes[0].events)).toMatchObject({
+    status: 'rejected',
+    rejected: [expect.stringContaining("driver's absence")],
+  });
+});
+
+test('a train that is on a blocked hop has no fix, and the answer says why', async () => {
+  const service = await treeOnTheLine();
+  const time = at('09:11');
+  await service.command({ type: 'trip.departed', at: time, trip: '7310', date: DATE, call: 'BKL', time });
+  const { id } = (await service.conflicts()).find(({ trips }) => trips.includes('7310'));
+  expect(await service.get(`/api/conflicts/${id}/fixes`)).toEqual({
+    fixes: [],
+    reason: expect.stringMatching(/^The train has already left/),
   });
 });
 

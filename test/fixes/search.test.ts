@@ -101,3 +101,64 @@ test('a search stops at its count of trials, and offers only what still holds af
   for (const _ of whole.run()) if (whole.trials > 0) day.defect('9550', 'immobile', { defect: 'doors' });
   expect([...whole.offers()].flatMap((fix) => fix?.summary ?? [])).toEqual(['Cancel at UT (3020, 3023).']);
 });
+
+function stepsIn(file) {
+  const lines = readFileSync(new URL(file, CASES), 'utf8').trim().split('\n');
+  const engine = new Engine();
+  engine.apply(lines.map((line) => parseEvent(JSON.parse(line))));
+  return engine
+    .report()
+    .conflicts.map((conflict) => fixesFor(engine, [conflict]).map(({ steps }) => steps.join(' ')));
+}
+
+test('a delay that is passed on is accepted where it first tells, not made longer by waiting for a spare', () => {
+  const [, ...ofOneUnit] = stepsIn('detached-from-a-late-train.jsonl');
+  expect(ofOneUnit.map(([best]) => best)).toEqual(
+    Array(3).fill('Let 3023 leave ASD at 08:56 (+19 min), and 2 later trains move with it.'),
+  );
+});
+
+test('leaving out a whole trip is not called a short turn', () => {
+  const turns = stepsIn('detached-from-a-late-train.jsonl')
+    .flat()
+    .filter((text) => text.startsWith('Turn'));
+  expect(turns).toContain('Turn 3023 at BKL: cancel 3023 from BKL and 3024 as far as BKL.');
+  expect(turns.join()).not.toContain('BKL, 3024 and 3027');
+});
+
+test('no fix cancels its own empty run, and a swap within one train says so', () => {
+  const steps = stepsIn('wrong-formation.jsonl').flat();
+  expect(steps.filter((text) => /cancel E\d/i.test(text))).toEqual([]);
+  expect(steps).toContain('At UT, let unit 8701 and unit 2401 exchange duties on 3030.');
+});
+
+test('a search without a fix says why', () => {
+  const failed = () => outAndBack().at('07:00').defect('9547', 'immobile');
+  function reasonOn(day, options = {}, meanwhile = () => {}) {
+    const { now } = day.engine;
+    const conflicts = day.conflicts().slice(0, 1);
+    const search = new Search(day.engine, {
+      conflicts,
+      now,
+      wall: now,
+      language: 'en',
+      name: 'fix',
+      ...options,
+    });
+    Array.from(search.run());
+    meanwhile();
+    expect([...search.offers()].filter(Boolean)).toEqual([]);
+    return search.whyNone();
+  }
+  expect(reasonOn(failed(), { moves: [] })).toMatch(/^None of the known moves/);
+
+  const idle = { type: 'trip.replatformed', trip: '3020', date: '2027-01-04', call: 0, platform: '9' };
+  const option = { orders: [idle], station: 'UT', trains: [], sentence: { en: 'wait', nl: 'wacht' } };
+  const moves = [{ title: option.sentence, options: () => [option, option] }];
+  expect(reasonOn(failed(), { moves })).toMatch(/does not help/);
+  expect(reasonOn(failed(), { moves, trials: 1 })).toMatch(/reached its limit/);
+
+  const mended = failed();
+  const { defect } = [...mended.engine.railway.facts.defects.values()][0];
+  expect(reasonOn(mended, {}, () => mended.send('defect.cleared', { defect }))).toMatch(/railway changed/);
+});

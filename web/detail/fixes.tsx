@@ -64,8 +64,8 @@ function FixCard({ fix, best }: { fix: Fix; best: boolean }): ReactNode {
         {unfolded && <EffectList effect={fix} />}
       </details>
       <small>{costs.filter(Boolean).join(' · ')}</small>
-      {mayAct && (
-        <div className="actions">
+      <div className="actions">
+        {mayAct && (
           <button
             type="button"
             className={best ? 'primary' : undefined}
@@ -74,11 +74,11 @@ function FixCard({ fix, best }: { fix: Fix; best: boolean }): ReactNode {
           >
             {sent === fix ? words.sent : words.apply}
           </button>
-          <button type="button" onClick={() => tryOut(summary, events)}>
-            {words.preview}
-          </button>
-        </div>
-      )}
+        )}
+        <button type="button" onClick={() => tryOut(summary, events)}>
+          {words.preview}
+        </button>
+      </div>
     </li>
   );
 }
@@ -126,7 +126,11 @@ export function CheckedFixes({ of, id, conflicts }: Props): ReactNode {
         </button>
       </div>
       {failed && !body && <p className="warning">{words.failed}</p>}
-      {body?.fixes.length === 0 && <p>{words.noFix}</p>}
+      {body?.reason && (
+        <p>
+          {body.reason} {words.tryYourOwn}
+        </p>
+      )}
       <ol className="fixes">
         {body?.fixes.map((fix, rank) => (
           <FixCard key={fix.summary + fix.steps.join()} fix={fix} best={rank === 0} />

@@ -18,7 +18,7 @@ export const makeUpTime: Move = {
         return ready <= (hops[first + loop.length]?.departure ?? Infinity);
       };
       const loops = loopsAround(scene, trouble).filter(
-        (loop) => loop[0] !== hop && startsOnTheWay(loop) && savesEnough(loop),
+        (loop) => loop[0] !== hop && isShortTurn(loop) && savesEnough(loop),
       );
       for (const loop of loops) yield turnBack(scene, loop, trainOf(trouble));
     }
@@ -26,7 +26,8 @@ export const makeUpTime: Move = {
 };
 
 /** Leaving out whole trips is no short turn, but a cancellation. */
-export const startsOnTheWay = ([{ call, piece }]: readonly Hop[]): boolean => call > piece.from;
+export const isShortTurn = (loop: readonly Hop[]): boolean =>
+  loop[0].call > loop[0].piece.from && trainsOf(loop).length <= 2;
 
 /** The units of a train leave out a way out and back. */
 export function turnBack(scene: Scene, loop: readonly Hop[], units: readonly string[]): Option {

@@ -110,6 +110,16 @@ function optionOf(
     en: `, and ${ours.en} on ${say.train(next.trip)}`,
     nl: `, en ${ours.nl} op ${say.train(next.trip)}`,
   };
+  const exchange =
+    next?.trip === hop.run.trip
+      ? {
+          en: `let ${theirs.en} and ${ours.en} exchange duties on ${train}`,
+          nl: `laat in ${station} ${theirs.nl} en ${ours.nl} op ${train} van dienst ruilen`,
+        }
+      : {
+          en: `put ${theirs.en} on ${train}${(inReturn ?? NO_WORDS).en}`,
+          nl: `zet in ${station} ${theirs.nl} op ${train}${(inReturn ?? NO_WORDS).nl}`,
+        };
   const where = back && `${say.station(originOf(back[0].b))}`;
   const before = back?.map(({ b }) => say.train(b.trip));
   const again = before && {
@@ -125,8 +135,8 @@ function optionOf(
     station: hop.from,
     trains: [hop.run.trip, ...(next ? [next.trip] : [])],
     sentence: {
-      en: `at ${station}, put ${theirs.en} on ${train}${(inReturn ?? NO_WORDS).en}${(again ?? NO_WORDS).en}${late.en}`,
-      nl: `zet in ${station} ${theirs.nl} op ${train}${(inReturn ?? NO_WORDS).nl}${(again ?? NO_WORDS).nl}${late.nl}`,
+      en: `at ${station}, ${exchange.en}${(again ?? NO_WORDS).en}${late.en}`,
+      nl: `${exchange.nl}${(again ?? NO_WORDS).nl}${late.nl}`,
     },
   };
 }

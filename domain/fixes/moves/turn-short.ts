@@ -9,7 +9,7 @@ import { cancel, dateOf, retime, swap, wholeMinute } from '../orders.ts';
 import { misfit, standBefore, turnAt } from '../stands.ts';
 import { retimed } from '../wording.ts';
 import { clearAt } from './accept-delay.ts';
-import { startsOnTheWay, turnBack } from './make-up-time.ts';
+import { isShortTurn, turnBack } from './make-up-time.ts';
 
 /** How far apart two opposing trains may be, and how many calls further out than the blockage they may turn. */
 const FURTHEST_APART = HOUR;
@@ -39,7 +39,7 @@ export const turnShort: Move = {
     if (clearAt(scene, trouble) <= Math.max(scene.now, trouble.hop.leaves) + WORTH_WAITING) return;
     const [best, ...others] = lowestFirst(exchangesFor(scene, trouble.hop), (sides) => doubt(scene, sides));
     if (best) yield optionOf(scene, best);
-    for (const loop of loopsAround(scene, trouble).filter(startsOnTheWay).slice(0, 1))
+    for (const loop of loopsAround(scene, trouble).filter(isShortTurn).slice(0, 1))
       yield turnBack(scene, loop, trainOf(trouble));
     for (const sides of others) yield optionOf(scene, sides);
   },
