@@ -1,6 +1,7 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useClock, useWords } from '../language.ts';
+import { useMayAct } from '../session.ts';
 import { dismiss, type Entry, post, prepare } from '../state/commands.ts';
 import { useLive } from '../state/live.ts';
 import { dropTrial, tryOut } from '../state/trial.ts';
@@ -30,6 +31,7 @@ const tryFirst: Delivery = async ({ label, events }, entry) => {
 export function ReportForm({ kind, onDone }: { kind: ReportKind; onDone: () => void }): ReactNode {
   const words = useWords(WORDS);
   const clock = useClock();
+  const mayAct = useMayAct();
   const entry: Entry = { ...useEntries(({ typed, prefilled }) => typed[kind] ?? prefilled), kind };
   const [checked, setChecked] = useState(false);
   const [refusal, setRefusal] = useState<string>();
@@ -71,7 +73,7 @@ export function ReportForm({ kind, onDone }: { kind: ReportKind; onDone: () => v
       aria-label={words.kinds[kind]}
       onSubmit={(event) => {
         event.preventDefault();
-        void deliver(sendNow);
+        void deliver(mayAct ? sendNow : tryFirst);
       }}
     >
       <div className="report-fields">
@@ -93,11 +95,13 @@ export function ReportForm({ kind, onDone }: { kind: ReportKind; onDone: () => v
       )}
       <div className="report-actions">
         <button type="submit" className="primary">
-          {words.send}
+          {mayAct ? words.send : words.tryFirst}
         </button>
-        <button type="button" onClick={() => deliver(tryFirst)}>
-          {words.tryFirst}
-        </button>
+        {mayAct && (
+          <button type="button" onClick={() => deliver(tryFirst)}>
+            {words.tryFirst}
+          </button>
+        )}
         <button type="button" className="quiet" onClick={clear}>
           {words.clear}
         </button>

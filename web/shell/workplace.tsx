@@ -7,7 +7,6 @@ import { useWords } from '../language.ts';
 import { Pictures } from '../pictures/pictures.tsx';
 import { Outcomes } from '../reports/outcomes.tsx';
 import { ReportButton } from '../reports/report.tsx';
-import { useMayAct } from '../session.ts';
 import { Handover } from '../sheets/handover.tsx';
 import { UnitSheet } from '../sheets/unit-sheet.tsx';
 import { Account } from '../sign-in.tsx';
@@ -92,7 +91,6 @@ function Desk(): ReactNode {
 export function Workplace({ me }: { me: Me }): ReactNode {
   const words = useWords(WORDS);
   const page = usePage();
-  const mayAct = useMayAct();
   const connection = useLive((live) => live.connection);
   useEffect(follow, []);
   useEffect(() => {
@@ -114,7 +112,9 @@ export function Workplace({ me }: { me: Me }): ReactNode {
           <Counts />
           <NetworkClock />
         </Boundary>
-        <Boundary>{mayAct && <ReportButton />}</Boundary>
+        <Boundary>
+          <ReportButton />
+        </Boundary>
         {me.name !== null && <Account me={me} />}
         <Settings />
         <Help />

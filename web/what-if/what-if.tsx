@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useClock, useWords } from '../language.ts';
 import { forgetEntry, reopenEntry, useEntries } from '../reports/entries.ts';
+import { useMayAct } from '../session.ts';
 import { dismiss, stageOf, useCommands } from '../state/commands.ts';
 import { applyTrial, dropTrial, tryAgain, useTrial } from '../state/trial.ts';
 import { EffectList, EffectSummary, sizeOf } from './effect.tsx';
@@ -43,6 +44,7 @@ export function WhatIf(): ReactNode {
 function Panel({ label }: { label: string }): ReactNode {
   const words = useWords(WORDS);
   const clock = useClock();
+  const mayAct = useMayAct();
   const { entry, at, answer, failure, command } = useTrial();
   const sent = useCommands(({ commands }) => commands.find(({ key }) => key === command));
   const stage = sent && stageOf(sent);
@@ -101,9 +103,11 @@ function Panel({ label }: { label: string }): ReactNode {
         {answer ? <EffectList effect={answer} /> : !failure && <p className="quiet">{words.trying}</p>}
       </div>
       <div className="report-actions">
-        <button type="button" className="primary" disabled={!applicable} onClick={applyTrial}>
-          {words.apply}
-        </button>
+        {mayAct && (
+          <button type="button" className="primary" disabled={!applicable} onClick={applyTrial}>
+            {words.apply}
+          </button>
+        )}
         <button type="button" disabled={stage === 'sent'} onClick={again}>
           {words.again}
         </button>
