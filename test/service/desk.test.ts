@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { simulate } from '../../pipelines/simulator/simulate.ts';
+import { feedFiles, MONDAY, writeFolder } from '../gtfs/small-feed.ts';
 import { eventually } from '../servers/witness.ts';
 import { running, runningShuttle } from './running.ts';
 import { at, DATE, delay } from './shuttle.ts';
@@ -111,4 +112,13 @@ test("a what-if's events apply once, and another desk's are then refused with th
     status: 'rejected',
     rejected: [expect.stringMatching(/^stale: .* unit 9547 has changed .* by north, at 07:55$/)],
   });
+});
+
+test('a timetable that has loaded is not shown as a feed without data', async () => {
+  const plan = writeFolder(feedFiles(['3020 block=A1: A 08:00, C 08:27']));
+  const { ready, listen, get } = await running({ plan, date: MONDAY });
+  await ready();
+  const { messages } = await listen('view=desk');
+  expect((await get('/health/ready')).feeds).toMatchObject([{ name: 'gtfs', age: null }]);
+  await eventually(() => expect(messages.at(-1).status.feeds).toEqual([]));
 });
