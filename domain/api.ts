@@ -84,4 +84,4 @@ export interface Me {
 }
 
 /** All that qualifies a list of conflicts. */
-export type Status = Omit<Snapshot, 'conflicts'> & Health;
+export type Status = Omit<Snapshot, 'conflicts' | 'planFindings'> & Health;

@@ -5,7 +5,7 @@ import { type Seconds, toSeconds } from './time.ts';
 import { timeField } from './time-field.ts';
 
 export interface OpenConflict {
-  /** The trip or appointment whose check found it. */
+  /** The trip or other subject whose check found it. */
   readonly subject: string;
   readonly conflict: Conflict;
 }
@@ -61,6 +61,8 @@ export function declareConflicts(grid: Grid) {
       },
       sorted: ['closedAt'],
     }),
+    /** By subject: the overlaps that the plan itself holds. */
+    planFindings: grid.map<readonly Conflict[]>('planFindings')(),
     verdicts: grid.map<Verdict>('verdicts')({
       fields: {
         reviewAt: timeField((verdict) => verdict.reviewAt),

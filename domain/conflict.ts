@@ -19,7 +19,7 @@ export interface Conflict {
   readonly trips: readonly string[];
   readonly duties: readonly string[];
   readonly units: readonly string[];
-  /** Seconds, seats or metres, by kind. */
+  /** Seconds, seats, metres, kilometres or units, by kind. */
   readonly shortfall?: number;
   /** Its time has passed, but no actual shows that the train got through. */
   readonly overdue?: true;
@@ -45,6 +45,8 @@ export interface Report {
   /** Null until the event clock has seen an event. */
   readonly now: string | null;
   readonly conflicts: readonly Conflict[];
+  /** Overlaps that the plan itself holds, where there are any. They become conflicts if they grow. */
+  readonly planFindings?: readonly Conflict[];
   readonly unchecked: readonly Unchecked[];
   readonly input: { readonly applied: number; readonly rejected: number; readonly waiting: number };
 }

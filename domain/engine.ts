@@ -16,11 +16,11 @@ import { Intake } from './intake.ts';
 import type { Language } from './language.ts';
 import { declareRailway, type Railway } from './railway.ts';
 import { type Arrival, conclude, type Outcome, type Round, type Tally } from './round.ts';
-import { RULES, type Rules } from './rules/index.ts';
-import type { Finding } from './rules/rule.ts';
-import type { Words } from './rules/words.ts';
+import { RULES } from './rules/index.ts';
+import type { Finding, Rule } from './rules/rule.ts';
+import { Words } from './rules/words.ts';
 import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
-import { DAY, HOUR, type Seconds, toSeconds } from './time.ts';
+import { DAY, HOUR, type Seconds, toSeconds, zoneOffsets } from './time.ts';
 import type { Timetable } from './timetable.ts';
 import { type Omission, uncheckedOf } from './unchecked.ts';
 
@@ -48,17 +48,19 @@ export class Engine {
   readonly timetable: Timetable;
   /** The maps that cannot be derived. After filling them from a store, call `rebuild`. */
   readonly durable: readonly GridMap<unknown>[];
-  readonly #rules: Rules;
+  readonly rules: readonly Rule[];
+  readonly #zone: ((time: Seconds) => Seconds) | undefined;
   readonly #detector: Detector;
   readonly #state = this.grid.map<Tally>('engine')();
 
-  constructor(settings: Partial<Settings> = {}, rules: Rules = RULES) {
+  constructor(settings: Partial<Settings> = {}, rules: readonly Rule[] = RULES) {
     this.railway = declareRailway(this.grid, { ...DEFAULT_SETTINGS, ...settings });
     this.conflicts = declareConflicts(this.grid);
     this.marks = new Marks(this.grid, this.conflicts);
     this.intake = new Intake(this.grid, this.railway, this.marks);
-    this.#rules = rules;
-    this.#detector = new Detector(this.railway, this.conflicts, rules);
+    this.rules = rules;
+    this.#zone = settings.timeZone === undefined ? undefined : zoneOffsets(settings.timeZone);
+    this.#detector = new Detector(this.railway, this.conflicts, rules, (offset) => this.words(offset));
 
     const { facts } = this.railway;
     const { waiting, seen, plans } = this.intake;
@@ -196,20 +198,22 @@ export class Engine {
 
   /** The conflicts come in order of their due time. */
   report(conflicts = this.conflicts.open.values(), now = this.now): Report {
+    const planFindings = inOrder(this.conflicts.planFindings.values().flat());
     return {
       now: now === 0 ? null : this.iso(now),
       conflicts: inOrder(conflicts.map(({ conflict }) => conflict)),
+      ...(planFindings.length > 0 && { planFindings }),
       unchecked: this.unchecked(now).map(({ kind, reason }) => ({ kind, reason: reason.en })),
       input: this.input,
     };
   }
 
   unchecked(now = this.now): Omission[] {
-    return uncheckedOf(this.railway, this.conflicts, this.#rules, now);
+    return uncheckedOf(this.railway, this.conflicts, this.rules, now);
   }
 
   words(offset: Seconds = this.#tally.offset, language: Language = 'en'): Words {
-    return this.#detector.words(offset, language);
+    return new Words(this.railway.facts, this.#zone ?? (() => offset), language);
   }
 
   /** What an open conflict's rule finds when it is run again. */
@@ -219,7 +223,7 @@ export class Engine {
 
   /** A time in the network's zone or, without one, in the given offset. */
   iso(time: Seconds, offset: Seconds = this.#tally.offset): string {
-    return this.#detector.words(offset).iso(time);
+    return this.words(offset).iso(time);
   }
 
   /** Changes the facts, then works out what that touched. */
@@ -236,9 +240,9 @@ export class Engine {
 
       const dirt = new Dirt();
       for (let index = mark; index < writes.length; index++) touch(dirt, this.railway, writes[index]);
-      if (round.tally.now < this.now) dirt.appointments.addAll(this.railway.facts.maintenance.keys());
       derive(this.railway, dirt);
       const changes = this.#detector.detect(dirt, round.tally.now, strict);
+      if (round.tally.now < this.now) changes.push(...this.#detector.reviewAll(round.tally.now));
       this.marks.follow(changes, round.tally.now);
       this.#state.set('tally', round.tally);
       return { outcomes: round.outcomes, changes };

@@ -6,8 +6,22 @@ export interface Position {
 /** Stations this close together are one place. */
 export const SAME_PLACE_METRES = 500;
 
+/** No train covers more than 200 km/h as the crow flies, from one station to another. */
+export const TOP_METRES_PER_SECOND = 55;
+
 const EARTH_RADIUS_METRES = 6_371_000;
 const RADIANS = Math.PI / 180;
+
+/** From a point to the straight line between two others, and that line's length. Right for a few hundred km. */
+export function offLine(point: Position, a: Position, b: Position): { metres: number; length: number } {
+  const north = EARTH_RADIUS_METRES * RADIANS;
+  const east = north * Math.cos(point.lat * RADIANS);
+  const [x, y] = [(point.lon - a.lon) * east, (point.lat - a.lat) * north];
+  const [dx, dy] = [(b.lon - a.lon) * east, (b.lat - a.lat) * north];
+  const square = dx * dx + dy * dy;
+  const along = Math.max(0, Math.min(1, (x * dx + y * dy) / (square || 1)));
+  return { metres: Math.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2), length: Math.sqrt(square) };
+}
 
 /** The great-circle distance. */
 export function metresBetween(a: Position, b: Position): number {

@@ -5,6 +5,7 @@ import { isDeskEvent } from './events/desk.ts';
 import { type Event, type EventOf, isPlanEvent } from './events/schemas.ts';
 import { applyEvent } from './facts/apply.ts';
 import { datedKey } from './facts/calls.ts';
+import { noteHeard } from './facts/sources.ts';
 import { type Applied, subjectOf, Unknown } from './facts/subjects.ts';
 import type { Stamped } from './facts/types.ts';
 import { retract } from './facts/updates.ts';
@@ -26,7 +27,7 @@ interface Seen extends Stamped {
 }
 
 function isRetractable(event: Event): event is Event & { trip: string; date: string } {
-  return 'trip' in event && !isPlanEvent(event) && event.type !== 'trip.retimed';
+  return event.type.startsWith('trip.') && !isPlanEvent(event) && event.type !== 'trip.retimed';
 }
 
 /** Lets events in: drops repeats, guards the clock, and holds those that came before their subject. */
@@ -137,6 +138,7 @@ export class Intake {
     else if (event.type === 'event.retracted') applied = this.#retract(event.event, tally.now);
     else if (isDeskEvent(event)) applied = this.#marks.apply(event, at);
     else applied = applyEvent(facts, event, at);
+    noteHeard(facts, event, at);
     this.#remember(event, Math.max(tally.now, Math.min(at, wall)));
 
     if (settings.clock !== 'wall') followEvent(this.#railway, event, at, tally);

@@ -1,6 +1,20 @@
 import { numberField, textField } from '../grid/fields.ts';
 import type { Grid } from '../grid/grid.ts';
-import type { FleetUnit, Forecast, Junction, Rotation, Run, Track, Working } from './derived/types.ts';
+import type {
+  Booking,
+  Clash,
+  Crew,
+  FleetUnit,
+  Forecast,
+  Junction,
+  Path,
+  Rotation,
+  Run,
+  Schedule,
+  Stay,
+  Track,
+  Working,
+} from './derived/types.ts';
 import { declareFacts, type Facts } from './facts/maps.ts';
 import { metresBetween } from './geography.ts';
 import type { Settings } from './settings.ts';
@@ -21,7 +35,7 @@ function declareDerived(grid: Grid) {
     /** By station. */
     junctions: grid.map<Junction>('junctions')(),
     /** By the way from a station to a neighbour. */
-    paths: grid.map<Track>('paths')({ fields: { covers }, hash: ['covers'] }),
+    paths: grid.map<Path>('paths')({ fields: { covers }, hash: ['covers'] }),
     /** By blockage. */
     closures: grid.map<Track>('closures')({ fields: { covers }, hash: ['covers'] }),
     /** By duty. */
@@ -30,10 +44,29 @@ function declareDerived(grid: Grid) {
       hash: ['rotation'],
     }),
     /** By unit, or by duty where it has none. */
-    rotations: grid.map<Rotation>('rotations')(),
+    rotations: grid.map<Rotation>('rotations')({
+      fields: { unitType: textField((rotation) => rotation.unitTypes) },
+      hash: ['unitType'],
+    }),
+    /** By rotation. */
+    stays: grid.map<readonly Stay[]>('stays')({
+      fields: { station: textField((stays) => stays.map(({ station }) => station)) },
+      hash: ['station'],
+    }),
+    /** By crew duty. */
+    crews: grid.map<Crew>('crews')(),
     /** Both by trip. */
     runs: grid.map<Run>('runs')(),
     forecasts: grid.map<Forecast>('forecasts')(),
+    /** The same bookings by trip, and by place. */
+    bookings: grid.map<readonly Booking[]>('bookings')(),
+    schedules: grid.map<Schedule>('schedules')(),
+    clashes: grid.map<Clash>('clashes')({
+      fields: { tripKey: textField((clash) => clash.map(({ tripKey }) => tripKey)) },
+      hash: ['tripKey'],
+    }),
+    /** The units whose latest fix is not where they would be if they ran to plan. */
+    strays: grid.map<true>('strays')(),
     fleet: grid.map<FleetUnit>('fleet')({
       fields: {
         unit: textField((unit) => unit.unit),

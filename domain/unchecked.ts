@@ -3,10 +3,11 @@ import { compareText } from './derived/rotations.ts';
 import { endOfPlan } from './facts/maps.ts';
 import type { Phrase } from './language.ts';
 import type { Railway } from './railway.ts';
-import { kindsOf, type Rules } from './rules/index.ts';
+import { kindsOf } from './rules/index.ts';
 import { parseLacks } from './rules/lacks.ts';
-import { whereabouts } from './rules/maintenance-missed.ts';
+import type { Rule } from './rules/rule.ts';
 import { inLanguage, type Wording } from './rules/words.ts';
+import { isOn } from './settings.ts';
 import type { Seconds } from './time.ts';
 
 /** A rule that could not look at everything, and why, in each language. */
@@ -16,10 +17,16 @@ export interface Omission {
 }
 
 const NO_TRIPS: Phrase = { en: 'No trips are known.', nl: 'Er zijn geen ritten bekend.' };
+const SWITCHED_OFF: Phrase = { en: 'The rule is switched off.', nl: 'De regel is uitgeschakeld.' };
 const PLAN_ENDED: Phrase = { en: 'The known plan has ended.', nl: 'Het bekende plan is afgelopen.' };
 
 /** Everything that the rules could not look at, one entry for each kind. Missing never means fine. */
-export function uncheckedOf(railway: Railway, maps: ConflictMaps, rules: Rules, now: Seconds): Omission[] {
+export function uncheckedOf(
+  railway: Railway,
+  maps: ConflictMaps,
+  rules: readonly Rule[],
+  now: Seconds,
+): Omission[] {
   const { trips } = railway.facts;
   if (trips.size === 0) return kindsOf(rules).map((kind) => ({ kind, reason: NO_TRIPS }));
   const lastArrival = endOfPlan(railway.facts);
@@ -29,10 +36,10 @@ export function uncheckedOf(railway: Railway, maps: ConflictMaps, rules: Rules, 
   for (const { kind, reason } of [
     ...outOfPlan,
     ...lacking(railway, maps),
-    ...unplaced(railway, now),
+    ...rules.flatMap((rule) => unseenBy(rule, railway, now)),
     ...failed(maps),
   ]) {
-    reasons.set(kind, [...(reasons.get(kind) ?? []), reason]);
+    reasons.set(kind, [...(reasons.get(kind) ?? []).filter((other) => other !== reason), reason]);
   }
   return [...reasons]
     .map(([kind, sentences]) => ({ kind, reason: joined(sentences) }))
@@ -62,64 +69,13 @@ function lacking({ facts }: Railway, { lacks }: ConflictMaps): Omission[] {
   });
 }
 
-/** The appointments, blockages and defects that no rule can hold against the plan. */
-function unplaced(railway: Railway, now: Seconds): Omission[] {
-  const { facts, closures, rotations } = railway;
-  const blockages = facts.blockages
-    .query(facts.blockages.where.lifted.is('=', false))
-    .filter(([key, { end = Infinity }]) => end > now && closures.get(key)?.covers.length === 0);
-  const appointments = facts.maintenance
-    .query(facts.maintenance.where.end.is('>', now))
-    .filter(([, appointment]) => whereabouts(appointment, railway).station === undefined);
-  const strangers = facts.defects
-    .query(facts.defects.where.effect.in(['immobile', 'out-of-service']))
-    .filter(([, { unit }]) => !rotations.get(unit) && !facts.units.get(unit));
-  return [
-    ...naming(
-      'blocked-route',
-      { en: 'No known track for blockage', nl: 'Geen baanvak bekend voor versperring' },
-      blockages.filter(([, { platform }]) => !platform),
-    ),
-    ...naming(
-      'platform-clash',
-      {
-        en: 'Closed platforms are not checked: blockage',
-        nl: 'Gesloten perronsporen worden niet gecontroleerd: versperring',
-      },
-      blockages.filter(([, { platform }]) => platform),
-    ),
-    ...naming(
-      'maintenance-missed',
-      {
-        en: 'No trip or station for the unit of appointment',
-        nl: 'Geen rit of station voor het materieel van onderhoudsafspraak',
-      },
-      appointments,
-    ),
-    ...naming(
-      'unfit-unit',
-      { en: 'The unit is not known for defect', nl: 'Het materieel is onbekend voor storing' },
-      strangers,
-    ),
-    ...naming(
-      'restricted-unit',
-      {
-        en: 'Which cab leads is not checked: defect',
-        nl: 'Welke cabine voorop rijdt, wordt niet gecontroleerd: storing',
-      },
-      facts.defects.query(facts.defects.where.effect.is('=', 'not-leading')),
-    ),
-  ];
-}
-
-function naming(kind: string, lead: Phrase, entries: readonly (readonly [string, unknown])[]): Omission[] {
-  if (entries.length === 0) return [];
-  const ids = entries.map(([id]) => id).sort();
-  const named = ids.slice(0, 5).join(', ');
-  const more = ids.length - 5;
-  const en = `${lead.en} ${named}${more > 0 ? ` and ${more} more` : ''}.`;
-  const nl = `${lead.nl} ${named}${more > 0 ? ` en nog ${more}` : ''}.`;
-  return [{ kind, reason: { en, nl } }];
+function unseenBy(rule: Rule, railway: Railway, now: Seconds): Omission[] {
+  const { kind } = rule;
+  if (!isOn(railway.settings, kind)) return [{ kind, reason: SWITCHED_OFF }];
+  return (rule.unchecked?.(railway, now) ?? []).map((sentence) => ({
+    kind,
+    reason: { en: inLanguage(sentence, 'en'), nl: inLanguage(sentence, 'nl') },
+  }));
 }
 
 function failed({ verdicts }: ConflictMaps): Omission[] {

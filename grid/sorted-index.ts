@@ -38,6 +38,12 @@ export class SortedIndex<Value> {
     return found;
   }
 
+  /** The first key from `low` on, in order of the field, that passes a test. */
+  find(low: Scalar, test: (key: string) => boolean): string | undefined {
+    for (const [, key] of this.#tree.keys([low, ''])) if (test(key)) return key;
+    return undefined;
+  }
+
   update(key: string, before: Value | undefined, after: Value | undefined): void {
     const old = before === undefined ? undefined : this.#read(before);
     const fresh = after === undefined ? undefined : this.#read(after);

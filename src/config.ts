@@ -66,6 +66,18 @@ const feed = z.preprocess(
   ),
 );
 
+/** `KIND=SETTING` entries or, in a file, a mapping. */
+const ruleSettings = z.preprocess(
+  (value) => {
+    if (value?.constructor === Object) return value;
+    const entries = String(value)
+      .split(/[\s,]+/)
+      .filter(Boolean);
+    return Object.fromEntries(entries.map((entry) => entry.split('=')));
+  },
+  z.record(z.string(), choice('off', 'minor', 'major', 'critical')),
+);
+
 const schema = z.strictObject({
   data: text.default('omloop-data'),
   host: text.default('127.0.0.1'),
@@ -101,6 +113,19 @@ const schema = z.strictObject({
   turnTime: number(0, DAY).default(DEFAULT_SETTINGS.turnSeconds),
   samePlace: number(0, 100_000).default(DEFAULT_SETTINGS.samePlaceMetres),
   detour: number(1, 10).default(DEFAULT_SETTINGS.detourRatio),
+  majorFrom: number(0, DAY).default(DEFAULT_SETTINGS.majorSeconds),
+  criticalFrom: number(0, DAY).default(DEFAULT_SETTINGS.criticalSeconds),
+  majorSeats: number(0, 1).default(DEFAULT_SETTINGS.majorSeatShare),
+  couplingTime: number(0, DAY).default(DEFAULT_SETTINGS.couplingSeconds),
+  shuntTime: number(0, DAY).default(DEFAULT_SETTINGS.shuntSeconds),
+  stablingTime: number(1, DAY).default(DEFAULT_SETTINGS.stablingSeconds),
+  clashTime: number(1, HOUR).default(DEFAULT_SETTINGS.clashSeconds),
+  crewTime: number(0, DAY).default(DEFAULT_SETTINGS.crewSeconds),
+  positionError: number(1, 100_000).default(DEFAULT_SETTINGS.positionMetres),
+  freshFor: number(1, DAY).default(DEFAULT_SETTINGS.freshSeconds),
+  silence: number(60, DAY).default(DEFAULT_SETTINGS.silenceSeconds),
+  rule: ruleSettings.default({}),
+  ruleModule: list(text, /\r?\n/).default([]),
   realtime: list(feed, /\s+/).default([]),
   realtimeHeader: list(header, /\r?\n/).default([]),
   realtimeInterval: number(0.1, HOUR).default(15),
@@ -197,6 +222,18 @@ export function engineSettings(config: Config, planZone: string | undefined): Pa
     turnSeconds: config.turnTime,
     samePlaceMetres: config.samePlace,
     detourRatio: config.detour,
+    majorSeconds: config.majorFrom,
+    criticalSeconds: config.criticalFrom,
+    majorSeatShare: config.majorSeats,
+    couplingSeconds: config.couplingTime,
+    shuntSeconds: config.shuntTime,
+    stablingSeconds: config.stablingTime,
+    clashSeconds: config.clashTime,
+    crewSeconds: config.crewTime,
+    positionMetres: config.positionError,
+    freshSeconds: config.freshFor,
+    silenceSeconds: config.silence,
+    rules: config.rule,
     waitSeconds: config.wait,
     retentionSeconds: config.retention,
   };

@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Health } from '../domain/api.ts';
-import { kindsOf, RULES } from '../domain/rules/index.ts';
+import { kindsOf } from '../domain/rules/index.ts';
 import { PLAN_SOURCE } from './feeds/plan-parts.ts';
 import { healthOf, type Surroundings } from './health.ts';
 import type { Commit, Loop } from './loop/loop.ts';
@@ -39,7 +39,7 @@ export class Metrics {
       plain(Number(healthOf(loop, around).ready)),
     );
     this.#gauge('open_conflicts', 'Open conflicts', ['kind'], () =>
-      kindsOf(RULES).map((kind) => [{ kind }, engine.conflicts.open.hash('kind').keys(kind).size]),
+      kindsOf(engine.rules).map((kind) => [{ kind }, engine.conflicts.open.hash('kind').keys(kind).size]),
     );
     this.#gauge('waiting_events', 'Events that wait for a trip, a duty or a plan', [], () =>
       plain(engine.intake.waiting.size),

@@ -27,6 +27,51 @@ export const ENGINE_OPTIONS = {
     flag: '--detour <ratio>',
     help: "how much longer a stopper's way may be than an express's (default: 1.25)",
   },
+  majorFrom: {
+    flag: '--major-from <seconds>',
+    help: 'the wait or overlap from which a conflict is major (default: 180)',
+  },
+  criticalFrom: {
+    flag: '--critical-from <seconds>',
+    help: 'the wait from which a conflict is critical (default: 900)',
+  },
+  majorSeats: {
+    flag: '--major-seats <share>',
+    help: 'the share of its seats that a train lacks when that is major (default: 0.25)',
+  },
+  couplingTime: {
+    flag: '--coupling-time <seconds>',
+    help: 'what an unplanned coupling takes where a station states nothing (default: 180)',
+  },
+  shuntTime: {
+    flag: '--shunt-time <seconds>',
+    help: 'the time in which a train can be put in any order (default: 900)',
+  },
+  stablingTime: {
+    flag: '--stabling-time <seconds>',
+    help: 'a unit that waits this long is stabled (default: 1800)',
+  },
+  clashTime: { flag: '--clash-time <seconds>', help: 'the least overlap that is a clash (default: 30)' },
+  crewTime: { flag: '--crew-time <seconds>', help: 'what a driver needs to change trains (default: 300)' },
+  positionError: {
+    flag: '--position-error <metres>',
+    help: 'how far a fix may lie from its station or track (default: 2000)',
+  },
+  freshFor: { flag: '--fresh-for <seconds>', help: 'how long a fix counts (default: 600)' },
+  silence: {
+    flag: '--silence <seconds>',
+    help: 'how long a source or a running unit may be quiet (default: 600)',
+  },
+  rule: {
+    flag: '--rule <kind=setting>',
+    help: 'off, minor, major or critical, for one rule; may be repeated',
+    repeats: true,
+  },
+  ruleModule: {
+    flag: '--rule-module <file>',
+    help: 'a module with a rule of your own; may be repeated',
+    repeats: true,
+  },
 } satisfies Record<string, OptionSpec>;
 
 export const KAFKA_OPTIONS = {

@@ -23,6 +23,7 @@ import { ChangeStream, RESUMABLE_CHANGES } from './http/stream.ts';
 import { kafkaSettings } from './kafka-settings.ts';
 import { Loop } from './loop/loop.ts';
 import { Metrics } from './metrics.ts';
+import { loadRules } from './rule-modules.ts';
 
 export interface Service {
   readonly url: string;
@@ -62,7 +63,7 @@ async function serve(
 ): Promise<Service> {
   const around: Surroundings = { feeds: [], simulated: false, stopping: false };
   const gate = await openGate(config, log);
-  const engine = new Engine(engineSettings(config, plan?.timeZone));
+  const engine = new Engine(engineSettings(config, plan?.timeZone), await loadRules(config));
   const loop = new Loop(engine, store, await store.takeOver(), {
     wall: () => Date.now() / 1000,
     lagging: () => config.kafka.length > 0 && (around.kafka?.lagging() ?? true),

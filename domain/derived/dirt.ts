@@ -1,7 +1,9 @@
 import type { Change } from '../../grid/map.ts';
 import type { Facts } from '../facts/maps.ts';
+import { wayKey } from '../facts/network.ts';
 import { sameData } from '../facts/subjects.ts';
 import type { Railway } from '../railway.ts';
+import type { About } from '../rules/rule.ts';
 
 /** The keys of one kind that must be worked out again. Most events leave most kinds clean, at no cost. */
 export class Dirty {
@@ -24,6 +26,10 @@ export class Dirty {
     return this.#keys?.has(key) ?? false;
   }
 
+  [Symbol.iterator](): Iterator<string> {
+    return (this.#keys ?? CLEAN)[Symbol.iterator]();
+  }
+
   /** Hands over the keys, and starts clean. */
   take(): Iterable<string> {
     const keys = this.#keys ?? CLEAN;
@@ -39,12 +45,14 @@ export class Dirt {
   /** A set section can join stations that are far apart, so it touches every junction. */
   network = false;
   readonly junctions = new Dirty();
+  readonly paths = new Dirty();
   readonly closures = new Dirty();
   /** Trips whose duties must be worked out again as well. */
   readonly trips = new Dirty();
   readonly units = new Dirty();
   readonly workings = new Dirty();
   readonly rotations = new Dirty();
+  readonly crews = new Dirty();
   readonly runs = new Dirty();
   readonly forecasts = new Dirty();
   /** Trips for all rules, and for those that read the forecast. */
@@ -52,7 +60,20 @@ export class Dirt {
   readonly timedChecks = new Dirty();
   /** Rotations in which an actual has come or gone. */
   readonly sighted = new Dirty();
-  readonly appointments = new Dirty();
+  /** Units whose latest fix must be held against the plan again. */
+  readonly strays = new Dirty();
+  /** Clashes whose times are the same, and whose cause may not be. */
+  readonly standingClashes = new Dirty();
+  /** The subjects of the other rules. */
+  readonly subjects: Readonly<Record<About, Dirty>> = {
+    appointment: new Dirty(),
+    unit: new Dirty(),
+    fix: new Dirty(),
+    clash: new Dirty(),
+    station: new Dirty(),
+    unitType: new Dirty(),
+    source: new Dirty(),
+  };
 }
 
 type FactOf<Name extends keyof Facts> = NonNullable<ReturnType<Facts[Name]['get']>>;
@@ -73,8 +94,19 @@ const both = <Fact>({ before, after }: Change<Fact>): Fact[] =>
 
 const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
   progress: (dirt, _, { key }) => dirt.forecasts.add(key),
-  blockages: (dirt, _, { key }) => dirt.closures.add(key),
-  maintenance: (dirt, _, { key }) => dirt.appointments.add(key),
+  positions: (dirt, _, { key }) => dirt.strays.add(key),
+  heard: (dirt, _, { key }) => dirt.subjects.source.add(key),
+  facings: (dirt, _, { key }) => dirt.rotations.add(key),
+  availability: (dirt, _, { key }) => dirt.crews.add(key),
+  blockages(dirt, { facts }, change) {
+    dirt.closures.add(change.key);
+    for (const { from, platform } of both(change))
+      if (platform !== undefined) dirt.runs.addAll(facts.trips.hash('station').keys(from));
+  },
+  maintenance(dirt, _, change) {
+    dirt.subjects.appointment.add(change.key);
+    for (const { unit } of both(change)) dirt.subjects.unit.add(unit);
+  },
   alterations(dirt, { closures }, { key, before, after }) {
     // A feed repeats its cancellations on every poll. Their stamps matter only to a blockage as their cause.
     const unstamped = (name: string, value: unknown): unknown => (name === 'at' ? undefined : value);
@@ -91,11 +123,7 @@ const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
       for (const { dropped } of decisions) dirt.runs.addAll(dropped ?? []);
   },
   crewDuties(dirt, _, change) {
-    if (!differs(change)) return;
-    for (const { legs } of both(change)) for (const leg of legs) dirt.runs.add(leg.tripKey);
-  },
-  availability(dirt, { facts }, { key }) {
-    for (const leg of facts.crewDuties.get(key)?.legs ?? []) dirt.runs.add(leg.tripKey);
+    if (differs(change)) dirt.crews.add(change.key);
   },
   formerCrews: (dirt, _, { key }) => dirt.runs.add(key),
   units(dirt, _, change) {
@@ -112,19 +140,25 @@ const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
     if (change.before?.times === change.after?.times) return;
     for (const { stations } of both(change)) dirt.junctions.addAll(stations);
   },
-  stations(dirt, { facts }, change) {
+  stations(dirt, { facts, paths }, change) {
     if (!differs(change)) return;
     const { key, before, after } = change;
     const trips = facts.trips.hash('station').keys(key);
     dirt.trips.addAll(trips);
-    dirt.appointments.addAll(facts.maintenance.hash('station').keys(key));
+    dirt.subjects.station.add(key);
+    dirt.subjects.appointment.addAll(facts.maintenance.hash('station').keys(key));
     dirt.rotations.addAll(facts.units.hash('station').keys(key));
     dirt.closures.addAll(facts.blockages.hash('station').keys(key));
+    dirt.strays.addAll(facts.positions.keys());
     if (sameData(before?.position, after?.position)) return;
+    dirt.paths.addAll(paths.hash('covers').keys(key));
     for (const { stations } of facts.trips.values(trips)) dirt.junctions.addAll(stations);
     for (const { from, to } of facts.sections.find('station', key)) dirt.junctions.addAll([from, to]);
   },
-  sections(dirt, _, change) {
+  sections(dirt, { paths }, change) {
+    for (const { from, to } of differs(change) ? both(change) : [])
+      for (const way of [wayKey(from, to), wayKey(to, from)])
+        dirt.paths.addAll(paths.hash('covers').keys(way));
     if (change.before && change.after && change.before.km === change.after.km) return;
     dirt.network = true;
     for (const { from, to } of both(change)) dirt.junctions.addAll([from, to]);

@@ -12,6 +12,15 @@ export function forecastArrival(piece: Piece, forecast: Forecast | undefined): S
   return forecast?.times[arrivalAt(piece.to)] ?? piece.arrival;
 }
 
+export function forecastDeparture(piece: Piece, forecast: Forecast | undefined): Seconds {
+  return forecast?.times[departureFrom(piece.from)] ?? piece.departure;
+}
+
+/** The links that can hold a trip up: its units' and its drivers'. */
+export function linksInto({ links, crewLinks }: Run): readonly Link[] {
+  return crewLinks.length > 0 ? [...links, ...crewLinks] : links;
+}
+
 export function latenessCause(piece: Piece, forecast: Forecast | undefined): Cause | undefined {
   return forecast?.lateness.find(({ call }) => call === piece.to)?.cause;
 }
@@ -75,7 +84,7 @@ export function forecastOf(railway: Railway, run: Run): Forecast {
   }
 
   let lateness = PUNCTUAL;
-  for (const { to: call } of run.pieces) {
+  for (const { to: call } of run.crewOnward.length > 0 ? [...run.pieces, ...run.drivers] : run.pieces) {
     if (times[arrivalAt(call)] <= planned[arrivalAt(call)]) continue;
     lateness = [...lateness, { call, cause: delayCause(run, progress, waits, times, arrivalAt(call)) }];
   }
@@ -89,7 +98,7 @@ function reportedDelay(report: Timing | undefined, actual: Timing | undefined): 
 
 function waitsOf({ forecasts }: Railway, run: Run): Wait[] {
   const waits: Wait[] = [];
-  for (const link of run.links) {
+  for (const link of linksInto(run)) {
     const inbound = forecasts.get(link.a.tripKey);
     const seconds = waitSeconds(link, inbound);
     if (seconds <= 0) continue;
@@ -103,6 +112,17 @@ function waitsOf({ forecasts }: Railway, run: Run): Wait[] {
     });
   }
   return waits;
+}
+
+/** Why a trip is late at any moment. */
+export function causeAt(railway: Railway, run: Run, { times }: Forecast, moment: number): Cause {
+  return delayCause(
+    run,
+    railway.facts.progress.get(run.key) ?? NO_PROGRESS,
+    waitsOf(railway, run),
+    times,
+    moment,
+  );
 }
 
 /** A wait that an actual has replaced still explains the delay, so an incident keeps its first late trip. */

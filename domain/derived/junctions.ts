@@ -87,7 +87,7 @@ function longerWays(
   return ways;
 }
 
-function knownMetres(railway: Railway, a: string, b: string): number | undefined {
+export function knownMetres(railway: Railway, a: string, b: string): number | undefined {
   const km = railway.facts.sections.get(sectionKey(a, b))?.km;
   return km === undefined ? straightMetres(railway, a, b) : km * 1000;
 }

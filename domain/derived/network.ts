@@ -3,7 +3,7 @@ import { sameData } from '../facts/subjects.ts';
 import type { Railway } from '../railway.ts';
 import type { Dirt } from './dirt.ts';
 import { junctionAt } from './junctions.ts';
-import { closureOf, pathBetween, tripsOn } from './tracks.ts';
+import { closureOf, pathAlong, routeBetween, tripsOn } from './tracks.ts';
 import type { Track } from './types.ts';
 
 /** Brings junctions, paths and closures up to date, and marks the trips whose obstacles may have changed. */
@@ -12,29 +12,37 @@ export function deriveNetwork(railway: Railway, dirt: Dirt): void {
   if (dirt.network) dirt.junctions.addAll(junctions.keys());
 
   const ways = new Set<string>();
-  let tracksChanged = false;
+  /** The stations whose sections have changed. */
+  const changed = new Set<string>();
   for (const station of dirt.junctions.take()) {
     const before = junctions.get(station);
     const after = junctionAt(railway, station);
     if (sameData(before, after)) continue;
     junctions.set(station, after);
-    tracksChanged ||= !sameData(before?.sections, after?.sections);
+    if (!sameData(before?.sections, after?.sections)) changed.add(station);
     for (const to of before?.neighbours ?? [])
       if (!after?.neighbours.includes(to)) paths.delete(wayKey(station, to));
     for (const to of after?.neighbours ?? []) ways.add(wayKey(station, to));
   }
+  const tracksChanged = changed.size > 0;
   // A new or lost section can shorten or lengthen any path.
   if (tracksChanged) {
     for (const way of paths.keys()) ways.add(way);
   }
 
+  const described = new Set(dirt.paths.take());
+  for (const way of described) if (paths.get(way)) ways.add(way);
+
   for (const way of ways) {
     const [from, to] = way.split('\n');
     const before = paths.get(way);
-    const after = pathBetween(railway, from, to);
+    const stations = routeBetween(railway, from, to);
+    const isTouched = described.has(way) || stations.some((station) => changed.has(station));
+    if (!isTouched && sameData(before?.stations, stations)) continue;
+    const after = pathAlong(railway, stations);
     if (sameData(before, after)) continue;
     paths.set(way, after);
-    if (before && closures.size > 0) dirt.trips.addAll(tripsOn(railway, way));
+    if (before) dirt.trips.addAll(tripsOn(railway, way));
   }
 
   const restated = new Set(dirt.closures.take());

@@ -1,8 +1,11 @@
 import { type Cause, PLAN } from '../conflict.ts';
 import { departureFrom, plannedTimes } from '../facts/calls.ts';
+import { absencesOf } from '../facts/crews.ts';
 import { type Railway, samePlace } from '../railway.ts';
+import { isOn } from '../settings.ts';
 import type { Seconds } from '../time.ts';
-import type { Link, Piece, Rotation } from './types.ts';
+import type { Crew, Link, Piece, Rotation } from './types.ts';
+import { workingOf } from './workings.ts';
 
 export const originOf = (piece: Piece): string => piece.trip.stations[piece.from];
 export const destinationOf = (piece: Piece): string => piece.trip.stations[piece.to];
@@ -44,7 +47,25 @@ export function rotationOf(railway: Railway, key: string): Rotation | undefined 
     restart,
     cause: disturbance(history, restart.time, first.departure) ?? PLAN,
   };
-  return { pieces, links, start, gaps, decisions };
+  const unitTypes = [...new Set(pieces.flatMap(({ type }) => type?.unitType ?? []))];
+  return { pieces, links, start, unitTypes, gaps, decisions };
+}
+
+/** Puts a driver's pieces in order, and links them. A driver who is away holds no train up. */
+export function crewOf(railway: Railway, key: string): Crew | undefined {
+  const duty = railway.facts.crewDuties.get(key);
+  if (!duty) return undefined;
+  const working = workingOf(railway, key, { ...duty, duty: duty.crewDuty, decisions: [] });
+  const pieces = working.pieces.toSorted(comparePieces);
+  const absences = absencesOf(railway.facts, key);
+  const isAway = (piece: Piece): boolean =>
+    absences.some(({ start, end }) => piece.departure < end && start < piece.arrival);
+  const links = pieces.flatMap((b, index) => {
+    const a = pieces[index - 1];
+    if (!a || isAway(a) || isAway(b) || !isOn(railway.settings, 'crew-connection')) return [];
+    return linkOf(railway, working, a, b);
+  });
+  return { pieces, links, absences };
 }
 
 type History = Pick<Rotation, 'gaps' | 'decisions'>;
@@ -56,22 +77,33 @@ export function disturbance({ gaps, decisions }: History, from: Seconds, to: Sec
 }
 
 function linkOf(railway: Railway, history: History, a: Piece, b: Piece): Link {
-  const gapSeconds = b.departure - a.arrival;
-  const overlaps = gapSeconds < 0;
+  const overlaps = b.departure < a.arrival;
   const sound = !overlaps && samePlace(railway, destinationOf(a), originOf(b));
   const through =
     a.tripKey === b.tripKey || (b.trip.continues === a.trip.trip && b.trip.date === a.trip.date);
-  const stated = railway.facts.stations.get(originOf(b))?.minTurnaround;
+  const unseen =
+    b.travels &&
+    !overlaps &&
+    !sound &&
+    !history.gaps.some(({ departure }) => a.departure <= departure && departure <= b.departure);
   return {
     a,
     b,
     overlaps,
     sound,
     through,
+    unseen,
     knocksOn: sound && plannedTimes(a.trip)[departureFrom(a.to - 1)] < b.departure,
-    turnSeconds: through ? 0 : (stated ?? Math.min(railway.settings.turnSeconds, gapSeconds)),
+    turnSeconds: through ? 0 : turnSeconds(railway, a, b),
     cause: linkCause(history, a, b, !overlaps && !sound),
   };
+}
+
+/** A published plan is never in conflict with a minimum that nobody stated. */
+function turnSeconds({ facts, settings }: Railway, a: Piece, b: Piece): Seconds {
+  const gap = b.departure - a.arrival;
+  if (b.crew) return Math.min(settings.crewSeconds, gap);
+  return facts.stations.get(originOf(b))?.minTurnaround ?? Math.min(settings.turnSeconds, gap);
 }
 
 function linkCause({ gaps, decisions }: History, a: Piece, b: Piece, broken: boolean): Cause {

@@ -1,10 +1,9 @@
 import { cancelledHops } from '../facts/alterations.ts';
-import { findRange, plannedTimes } from '../facts/calls.ts';
-import { absencesOf } from '../facts/crews.ts';
-import type { CrewDuty, Decision, Trip } from '../facts/types.ts';
+import { plannedTimes } from '../facts/calls.ts';
+import type { Decision, Trip } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import { comparePieces } from './rotations.ts';
-import { obstaclesOf } from './tracks.ts';
+import { obstaclesOf, pathsOf } from './tracks.ts';
 import type { Driver, Formation, Link, Piece, Run, Start } from './types.ts';
 
 const NONE: readonly never[] = [];
@@ -35,6 +34,7 @@ export function runOf(railway: Railway, key: string, trip: Trip): Run {
   const obstacles = obstaclesOf(railway, trip).filter(
     ({ hop, blockage }) => !cancelled[hop] && blockage.liftedAt === undefined,
   );
+  const { drivers, crewLinks, crewOnward } = crewsOn(railway, key, links);
   let formation: Formation | undefined;
   return {
     key,
@@ -52,7 +52,10 @@ export function runOf(railway: Railway, key: string, trip: Trip): Run {
     onward: trimmed(onward),
     starts: trimmed(starts),
     obstacles: trimmed(obstacles),
-    drivers: trimmed(driversOf(railway, key, trip)),
+    paths: pathsOf(railway, trip),
+    drivers,
+    crewLinks,
+    crewOnward,
     cuts: trimmed(cutsOf(railway, key)),
   };
 }
@@ -62,14 +65,27 @@ function cutsOf({ facts }: Railway, key: string): Decision[] {
   return duties.flatMap(({ decisions }) => decisions.filter(({ dropped }) => dropped?.includes(key)));
 }
 
-function driversOf({ facts }: Railway, key: string, trip: Trip): Driver[] {
-  return [...facts.crewDuties.hash('tripKey').keys(key)].sort().flatMap((dutyKey) => {
-    const { crewDuty, legs } = facts.crewDuties.get(dutyKey) as CrewDuty;
-    return legs.flatMap((leg) => {
-      const range = leg.tripKey === key && findRange(trip, leg.from, leg.to);
-      return range ? { crewDuty, ...range, absences: absencesOf(facts, dutyKey) } : [];
-    });
-  });
+function crewsOn(
+  { facts, crews }: Railway,
+  key: string,
+  links: readonly Link[],
+): Pick<Run, 'drivers' | 'crewLinks' | 'crewOnward'> {
+  const drivers: Driver[] = [];
+  const crewLinks: Link[] = [];
+  const crewOnward: Link[] = [];
+  const staysOnUnit = ({ a, b }: Link): boolean =>
+    links.some(
+      (own) => own.sound && own.a.tripKey === a.tripKey && own.a.to === a.to && own.b.from === b.from,
+    );
+  for (const crew of crews.values([...facts.crewDuties.hash('tripKey').keys(key)].sort())) {
+    for (const { tripKey, duty, from, to } of crew.pieces)
+      if (tripKey === key) drivers.push({ crewDuty: duty, from, to, absences: crew.absences });
+    for (const link of crew.links) {
+      if (link.b.tripKey === key && !staysOnUnit(link)) crewLinks.push(link);
+      if (link.a.tripKey === key) crewOnward.push(link);
+    }
+  }
+  return { drivers: trimmed(drivers), crewLinks: trimmed(crewLinks), crewOnward: trimmed(crewOnward) };
 }
 
 function formationOf(pieces: Piece[]): Formation {

@@ -1,8 +1,9 @@
 import TinyQueue from 'tinyqueue';
-import { wayKey } from '../facts/network.ts';
+import { sectionKey, wayKey } from '../facts/network.ts';
 import type { Blockage, Trip } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
-import type { Obstacle, Track } from './types.ts';
+import { knownMetres } from './junctions.ts';
+import type { Obstacle, Path, Track } from './types.ts';
 
 /** Added to each section, so that a direct one wins from a chain of the same length. */
 const TIE_METRES = 0.001;
@@ -32,10 +33,40 @@ function ways(stations: readonly string[]): string[] {
   return stations.slice(1).map((to, index) => wayKey(stations[index], to));
 }
 
-/** The track of a hop. */
-export function pathBetween(railway: Railway, from: string, to: string): Track {
-  const stations = shortestPath(railway, from, to) ?? [from, to];
-  return { covers: [...stations, ...ways(stations)] };
+/** The stations on the track of a hop. */
+export function routeBetween(railway: Railway, from: string, to: string): string[] {
+  return shortestPath(railway, from, to) ?? [from, to];
+}
+
+export function pathAlong(railway: Railway, stations: readonly string[]): Path {
+  const { facts, junctions } = railway;
+  const steps = stations.slice(1).map((to, index) => ({ from: stations[index], to }));
+  const weights = steps.map(
+    ({ from, to }) => junctions.get(from)?.sections.find((section) => section.to === to)?.metres || 1,
+  );
+  const share = (count: number): number => sum(weights.slice(0, count)) / sum(weights);
+  const metres = steps.map(({ from, to }) => knownMetres(railway, from, to));
+  const positions = stations.map((station) => facts.stations.get(station)?.position);
+  return {
+    covers: [...stations, ...ways(stations)],
+    stations,
+    stretches: steps.map(({ from, to }, index) => {
+      const section = sectionKey(from, to);
+      const { singleTrack, requires } = facts.sections.get(section) ?? {};
+      return { section, from, to, enters: share(index), leaves: share(index + 1), singleTrack, requires };
+    }),
+    metres: metres.every((part) => part !== undefined) ? sum(metres) : undefined,
+    positions: positions[0] && positions.at(-1) && positions.filter((position) => position !== undefined),
+  };
+}
+
+function sum(parts: readonly number[]): number {
+  return parts.reduce((whole, part) => whole + part, 0);
+}
+
+/** By hop. A hop from a station to itself has no track. */
+export function pathsOf(railway: Railway, { stations }: Trip): Path[] {
+  return ways(stations).map((way, hop) => railway.paths.get(way) ?? pathAlong(railway, [stations[hop]]));
 }
 
 /** The track that a blockage closes: none if it closes a platform, or lies where no track is known. */

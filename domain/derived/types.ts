@@ -1,5 +1,6 @@
 import type { Cause } from '../conflict.ts';
 import type { Availability, Blockage, Decision, Trip, Unit, UnitType } from '../facts/types.ts';
+import type { Position } from '../geography.ts';
 import type { Seconds } from '../time.ts';
 
 /** The ways out of a station. */
@@ -14,6 +15,29 @@ export interface Track {
   readonly covers: readonly string[];
 }
 
+/** A section as one path runs over it. */
+export interface Stretch {
+  readonly section: string;
+  readonly from: string;
+  readonly to: string;
+  /** How much of the path lies before its start, and before its end: from 0 to 1. */
+  readonly enters: number;
+  readonly leaves: number;
+  /** Both undefined where nobody said. */
+  readonly singleTrack: boolean | undefined;
+  readonly requires: readonly string[] | undefined;
+}
+
+/** The track of a hop. */
+export interface Path extends Track {
+  readonly stations: readonly string[];
+  readonly stretches: readonly Stretch[];
+  /** Undefined unless each section has its `km`, or positions at both ends. */
+  readonly metres: number | undefined;
+  /** Of those stations that have one. Undefined unless both ends do. */
+  readonly positions: readonly Position[] | undefined;
+}
+
 /** A longest stretch of running hops within a leg. Its times are planned ones. */
 export interface Piece {
   readonly tripKey: string;
@@ -24,6 +48,13 @@ export interface Piece {
   readonly arrival: Seconds;
   readonly duty: string;
   readonly dutyKey: string;
+  /** Its duty's service day. */
+  readonly date: string;
+  readonly position: number | undefined;
+  /** How its unit or driver gets to its start is not in the plan. */
+  readonly travels: boolean;
+  /** It is a driver's, and its duty is a crew duty. */
+  readonly crew: boolean;
   readonly unit: string | undefined;
   readonly type: UnitType | undefined;
   readonly rotation: string;
@@ -56,6 +87,8 @@ export interface Link {
   readonly overlaps: boolean;
   readonly sound: boolean;
   readonly through: boolean;
+  /** The plan does not show what happens between the two. Its places may then differ. */
+  readonly unseen: boolean;
   /** Whether a late `a` holds `b` up. */
   readonly knocksOn: boolean;
   readonly turnSeconds: Seconds;
@@ -74,6 +107,7 @@ export interface Rotation {
   readonly pieces: readonly Piece[];
   readonly links: readonly Link[];
   readonly start: Start | undefined;
+  readonly unitTypes: readonly string[];
   readonly gaps: readonly Gap[];
   readonly decisions: readonly Decision[];
 }
@@ -90,7 +124,12 @@ export interface Obstacle {
   readonly blockage: Blockage;
 }
 
-/** A crew duty's share of a trip. */
+/** A crew duty as it will run. */
+export interface Crew extends Pick<Rotation, 'pieces' | 'links'> {
+  readonly absences: readonly Availability[];
+}
+
+/** A crew duty's piece of a trip. */
 export interface Driver {
   readonly crewDuty: string;
   readonly from: number;
@@ -112,7 +151,12 @@ export interface Run {
   readonly starts: readonly Start[];
   /** The open blockages on its running hops, whatever their times. */
   readonly obstacles: readonly Obstacle[];
+  /** By hop. */
+  readonly paths: readonly Path[];
   readonly drivers: readonly Driver[];
+  /** The drivers' links into it, but for those who come in on its own unit. */
+  readonly crewLinks: readonly Link[];
+  readonly crewOnward: readonly Link[];
   /** The decisions that took a duty off it. */
   readonly cuts: readonly Decision[];
 }
@@ -132,4 +176,39 @@ export interface FleetUnit extends Omit<UnitType, 'at' | 'unitType'> {
   readonly unitType?: string;
   readonly station?: string;
   readonly kmToService?: number;
+}
+
+/** A call's use of its platform, or a hop's of a single-track section. */
+export interface Use {
+  readonly tripKey: string;
+  /** The key of a platform or a section. */
+  readonly place: string;
+  /** The call, or the hop. */
+  readonly call: number;
+  readonly stretch: Stretch | undefined;
+}
+
+/** A use, with times that its forecast lies within. They are wide, so that few forecasts move them. */
+export interface Booking extends Use {
+  readonly earliest: Seconds;
+  readonly latest: Seconds;
+}
+
+export interface Schedule {
+  /** In order of `earliest`. */
+  readonly bookings: readonly Booking[];
+  readonly longest: Seconds;
+}
+
+/** Two trains that are forecast in one place at once. */
+export type Clash = readonly [Use, Use];
+
+/** A unit standing at a station that states its stabling length. */
+export interface Stay {
+  readonly station: string;
+  readonly from: Seconds;
+  readonly to: Seconds;
+  readonly unit: string | undefined;
+  readonly length: number | undefined;
+  readonly cause: Cause;
 }

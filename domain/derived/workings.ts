@@ -1,6 +1,6 @@
 import type { Cause } from '../conflict.ts';
 import { cancelledHops } from '../facts/alterations.ts';
-import { arrivalAt, datedKey, departureFrom, findRange, plannedTimes } from '../facts/calls.ts';
+import { arrivalAt, departureFrom, findCall, findRange, plannedTimes, type Range } from '../facts/calls.ts';
 import type { Cancellation, Duty, Leg, Trip } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import { obstaclesOf } from './tracks.ts';
@@ -9,8 +9,11 @@ import type { Gap, Piece, Working } from './types.ts';
 /** A rotation's key is its unit's id. Without a unit it is this, which no id can be. */
 const unassigned = (dutyKey: string): string => `\n${dutyKey}`;
 
+/** A unit's duty, or a driver's, which has no plan of units and no decisions. */
+type Work = Pick<Duty, 'duty' | 'date' | 'legs' | 'decisions'> & Partial<Pick<Duty, 'planned'>>;
+
 /** Cuts a duty's legs into pieces, and notes the gaps that cancellations leave. */
-export function workingOf(railway: Railway, key: string, duty: Duty): Working {
+export function workingOf(railway: Railway, key: string, duty: Work): Working {
   const pieces: Piece[] = [];
   const gaps: Gap[] = [];
   const rotations = new Set(duty.decisions.flatMap(({ units }) => units));
@@ -26,7 +29,7 @@ export function workingOf(railway: Railway, key: string, duty: Duty): Working {
     for (let call = from; call <= range.to; call++) {
       const cancellation = call < range.to ? cancelled[call] : undefined;
       if (!cancellation && call < range.to) continue;
-      if (call > from) pieces.push(pieceOf(railway, duty, leg, trip, rotation, from, call));
+      if (call > from) pieces.push(pieceOf(railway, key, duty, leg, trip, rotation, { from, to: call }));
       from = call + 1;
       if (!cancellation || (call > range.from && cancellation === cancelled[call - 1])) continue;
       const cause = cancellationCause(railway, trip, cancellation, cancelled);
@@ -38,17 +41,17 @@ export function workingOf(railway: Railway, key: string, duty: Duty): Working {
 
 function pieceOf(
   { facts }: Railway,
-  duty: Duty,
-  { tripKey, unit }: Leg,
+  dutyKey: string,
+  duty: Work,
+  { tripKey, unit, position, travels, from: start }: Leg,
   trip: Trip,
   rotation: string,
-  from: number,
-  to: number,
+  { from, to }: Range,
 ): Piece {
   const planned = plannedTimes(trip);
   const departure = planned[departureFrom(from)];
   const unitType =
-    (unit === undefined ? undefined : facts.units.get(unit)?.unitType) ?? duty.planned.unitType;
+    (unit === undefined ? undefined : facts.units.get(unit)?.unitType) ?? duty.planned?.unitType;
   return {
     tripKey,
     trip,
@@ -57,11 +60,15 @@ function pieceOf(
     departure,
     arrival: planned[arrivalAt(to)],
     duty: duty.duty,
-    dutyKey: datedKey(duty.date, duty.duty),
+    dutyKey,
+    date: duty.date,
+    position,
+    travels: travels === true && from === findCall(trip, start ?? 0),
+    crew: !duty.planned,
     unit,
     type: unitType === undefined ? undefined : facts.unitTypes.get(unitType),
     rotation,
-    standIn: duty.planned.standIn && unit === undefined,
+    standIn: duty.planned?.standIn === true && unit === undefined,
     decision: duty.decisions.findLast(({ start, end }) => start <= departure && departure <= end),
   };
 }

@@ -1,5 +1,5 @@
 import type { Change, GridMap } from '../../grid/map.ts';
-import type { Run, Track } from '../derived/types.ts';
+import type { Path, Run, Track } from '../derived/types.ts';
 import type { Engine } from '../engine.ts';
 import { findRange } from '../facts/calls.ts';
 import { absencesOf } from '../facts/crews.ts';
@@ -48,7 +48,7 @@ export function deskViews({ railway, conflicts, marks }: Engine): {
       platforms: platforms?.map(({ platform }) => platform),
     })),
     junctions: view(railway.junctions, ({ sections }) => sections.map(({ to }) => to)),
-    paths: view(railway.paths, ({ covers }) => covers.filter((part) => !part.includes('\n'))),
+    paths: view<Path, readonly string[]>(railway.paths, ({ stations }) => stations),
     units: view(railway.fleet, ({ unit, unitType, family, seats, length }) => ({
       unitType,
       family,

@@ -21,6 +21,8 @@ const call = z
     departure: time.nullish(),
     platform: id.nullish(),
     pass: z.boolean().nullish(),
+    /** Whether the train leaves with its other end in front. By default, if it leaves the way it came. */
+    reverses: z.boolean().nullish(),
   })
   .refine((call) => call.arrival != null || call.departure != null, 'needs an arrival or a departure');
 
@@ -50,7 +52,15 @@ const endsAfterStart = ({ start, end }: { start?: string | null; end?: string | 
   start == null || end == null || toSeconds(end) > toSeconds(start);
 const END_AFTER_START = { path: ['end'], error: 'must be after start' };
 
-const leg = z.object({ trip: id, date: date.nullish(), ...range, position: z.int().nullish() });
+const leg = z.object({
+  trip: id,
+  date: date.nullish(),
+  ...range,
+  /** Its place in the train, lowest in front, as that faces when it leaves the trip's first call. */
+  position: z.int().nullish(),
+  /** Its unit or driver gets to its start in a way that the plan does not show. */
+  travels: z.boolean().nullish(),
+});
 const legs = z.array(leg).max(MAX_LEGS);
 
 const onCrewDuty = { crewDuty: id, date };
@@ -68,6 +78,7 @@ export const eventSchemas = [
     lon: lon.nullish(),
     minTurnaround: amount.nullish(),
     coupling: z.boolean().nullish(),
+    couplingTime: amount.nullish(),
     stablingLength: amount.nullish(),
     platforms: z
       .array(z.object({ platform: id, length: amount.nullish() }))
@@ -161,6 +172,8 @@ export const eventSchemas = [
     (fix) => wholePosition(fix) && (fix.lat != null || fix.station != null),
     'needs lat with lon, or a station',
   ),
+  /** That cab is in front as the trip leaves that call, or else where the unit joins it. */
+  event('unit.oriented', { unit: id, cab: id, ...onTrip, call: callReference.nullish() }),
   event('defect.reported', {
     defect: id,
     unit: id,

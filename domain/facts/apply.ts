@@ -6,7 +6,7 @@ import { datedKey } from './calls.ts';
 import { reportAvailability, setCrewDuty } from './crews.ts';
 import { assignDuty, cutDuty, swapDuties } from './decisions.ts';
 import { setDuty } from './duties.ts';
-import { locateUnit, reportDefect, setAppointment, setUnit, setUnitType } from './fleet.ts';
+import { locateUnit, orientUnit, reportDefect, setAppointment, setUnit, setUnitType } from './fleet.ts';
 import type { Facts } from './maps.ts';
 import { liftBlockage, setBlockage, setSection, setStation } from './network.ts';
 import { reportActual, reportDelay } from './progress.ts';
@@ -84,6 +84,8 @@ export function applyEvent(facts: Facts, event: FactEvent, at: Seconds): Applied
       return changePlatform(facts, event, trip, key, at);
     case 'trip.updated':
       return updateTrip(facts, event, trip, key, at);
+    case 'unit.oriented':
+      return orientUnit(facts, event, trip, key, at);
     case 'trip.retimed':
       return retimeTrip(facts, event, trip, key);
   }

@@ -91,7 +91,7 @@ function split(facts: Facts, legs: readonly Leg[], time: Seconds): [before: Leg[
     else {
       const cut = visitOf(trip, (findRange(trip, leg.from)?.from ?? 0) + hop);
       before.push({ ...leg, to: cut });
-      after.push({ ...leg, from: cut });
+      after.push({ ...leg, from: cut, travels: undefined });
     }
   }
   return [before, after];

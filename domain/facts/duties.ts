@@ -41,6 +41,7 @@ export function legsOf(
       from: leg.from ?? undefined,
       to: leg.to ?? undefined,
       position: leg.position ?? undefined,
+      travels: leg.travels || undefined,
       unit,
     };
   });

@@ -1,8 +1,10 @@
 import type { EventOf } from '../events/schemas.ts';
 import { type Seconds, toSeconds, writtenOffset } from '../time.ts';
+import { requireCall, visitOf } from './calls.ts';
 import type { Facts } from './maps.ts';
 import { positionOf } from './network.ts';
 import { type Applied, namedCause, replace } from './subjects.ts';
+import type { Trip } from './types.ts';
 
 export function setUnitType(facts: Facts, event: EventOf<'unit-type.set'>, at: Seconds): Applied {
   return replace(facts, facts.unitTypes, event.unitType, {
@@ -22,7 +24,7 @@ export function setUnit(facts: Facts, event: EventOf<'unit.set'>, at: Seconds): 
     unit: event.unit,
     unitType: event.unitType ?? undefined,
     restart: event.station == null ? undefined : { station: event.station, time: at },
-    kmToService: event.kmToService ?? undefined,
+    service: event.kmToService == null ? undefined : { km: event.kmToService, time: at },
   });
 }
 
@@ -52,7 +54,29 @@ export function reportDefect(facts: Facts, event: EventOf<'defect.reported'>, at
 
 export function locateUnit({ positions }: Facts, event: EventOf<'unit.located'>, at: Seconds): Applied {
   const { unit } = event;
-  if (at < (positions.get(unit)?.at ?? -Infinity)) return false;
-  positions.set(unit, { at, unit, position: positionOf(event), station: event.station ?? undefined });
+  const old = positions.get(unit);
+  if (old && at < old.at) {
+    if (at > (old.previous ?? -Infinity)) positions.set(unit, { ...old, previous: at });
+    return false;
+  }
+  positions.set(unit, {
+    at,
+    unit,
+    source: event.source ?? undefined,
+    previous: old?.at === at ? old.previous : old?.at,
+    position: positionOf(event),
+    station: event.station ?? undefined,
+  });
   return true;
+}
+
+export function orientUnit(
+  facts: Facts,
+  event: EventOf<'unit.oriented'>,
+  trip: Trip,
+  tripKey: string,
+  at: Seconds,
+): Applied {
+  const call = event.call == null ? undefined : visitOf(trip, requireCall(trip, 'call', event.call));
+  return replace(facts, facts.facings, event.unit, { at, cab: event.cab, leads: true, tripKey, call });
 }

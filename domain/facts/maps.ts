@@ -12,6 +12,7 @@ import type {
   CrewDuty,
   Defect,
   Duty,
+  Facing,
   Fix,
   Leg,
   Progress,
@@ -145,8 +146,11 @@ export function declareFacts(grid: Grid) {
         end: timeField((blockage) => blockage.end),
         lifted: booleanField((blockage) => blockage.liftedAt !== undefined),
         text: textField((blockage) => blockage.text),
+        closesPlatform: booleanField(
+          ({ platform, liftedAt }) => platform !== undefined && liftedAt === undefined,
+        ),
       },
-      hash: ['station'],
+      hash: ['station', 'closesPlatform'],
       interval: ['start', 'end'],
     }),
     positions: grid.map<Fix>('positions')({
@@ -158,6 +162,10 @@ export function declareFacts(grid: Grid) {
         at: timeField((fix) => fix.at),
       },
     }),
+    /** By unit. */
+    facings: grid.map<Facing>('facings')(),
+    /** By source: the ends of the last few minutes in which it saw a train, in order. */
+    heard: grid.map<readonly Seconds[]>('heard')(),
     /** When each subject was last removed, so that an older event cannot bring it back. */
     removals: grid.map<Stamped>('removals')(),
   };

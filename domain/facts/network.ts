@@ -26,6 +26,7 @@ export function setStation(facts: Facts, event: EventOf<'station.set'>, at: Seco
     position: positionOf(event),
     minTurnaround: event.minTurnaround ?? undefined,
     coupling: event.coupling ?? undefined,
+    couplingTime: event.couplingTime ?? undefined,
     stablingLength: event.stablingLength ?? undefined,
     platforms: event.platforms?.map(({ platform, length }) => ({ platform, length: length ?? undefined })),
   });

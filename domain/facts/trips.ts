@@ -44,6 +44,9 @@ function tripOf(event: EventOf<'trip.set'>, at: Seconds): Trip {
       ? calls.map((call) => call.platform ?? undefined)
       : undefined,
     passes: passes.length > 0 ? passes : undefined,
+    reversals: calls.some((call) => call.reverses != null)
+      ? calls.map((call) => call.reverses ?? undefined)
+      : undefined,
     retimings: undefined,
   };
 }

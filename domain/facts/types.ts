@@ -15,6 +15,7 @@ export interface Station extends Stamped {
   readonly position?: Position;
   readonly minTurnaround?: Seconds;
   readonly coupling?: boolean;
+  readonly couplingTime?: Seconds;
   readonly stablingLength?: number;
   readonly platforms?: readonly { readonly platform: string; readonly length?: number }[];
 }
@@ -41,7 +42,16 @@ export interface Unit extends Stamped {
   readonly unitType?: string;
   /** Where, and from when, its rotation starts afresh. */
   readonly restart?: { readonly station: string; readonly time: Seconds };
-  readonly kmToService?: number;
+  /** How far it may run from a time on. */
+  readonly service?: { readonly km: number; readonly time: Seconds };
+}
+
+/** A unit's cab that is in front on one hop, or one that is not. */
+export interface Facing extends Stamped {
+  readonly cab: string;
+  readonly leads: boolean;
+  readonly tripKey: string;
+  readonly call?: CallReference;
 }
 
 export interface Trip extends PlannedTrip, Stamped {
@@ -56,6 +66,8 @@ export interface Trip extends PlannedTrip, Stamped {
   readonly platforms?: readonly (string | undefined)[];
   /** The calls that are passed without a stop. */
   readonly passes?: readonly number[];
+  /** By call, where any call says whether the train reverses there. */
+  readonly reversals?: readonly (boolean | undefined)[];
   /** The controller's changes to the planned times. The last is in force. */
   readonly retimings?: readonly Retiming[];
 }
@@ -118,6 +130,7 @@ export interface Leg {
   readonly from?: CallReference;
   readonly to?: CallReference;
   readonly position?: number;
+  readonly travels?: boolean;
   readonly unit?: string;
 }
 
@@ -198,8 +211,12 @@ export interface Blockage extends Stamped {
   readonly liftedAt?: Seconds;
 }
 
+/** A GPS fix or a sensor passing. */
 export interface Fix extends Stamped {
   readonly unit: string;
+  readonly source?: string;
+  /** When the one before it was made. */
+  readonly previous?: Seconds;
   readonly position?: Position;
   readonly station?: string;
 }

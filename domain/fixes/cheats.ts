@@ -3,9 +3,13 @@ import { originOf } from '../derived/rotations.ts';
 import type { Link, Rotation, Run } from '../derived/types.ts';
 import { departureFrom } from '../facts/calls.ts';
 import { type Railway, samePlace } from '../railway.ts';
+import { CORE_RULES, kindsOf } from '../rules/index.ts';
 import { parseLacks } from '../rules/lacks.ts';
 import { forecastFor } from './hops.ts';
 import type { Written } from './trials.ts';
+
+/** The rules that stop looking at a trip when its unit is unknown. What others lack moves along with the work. */
+const ON_THE_UNIT = new Set([...kindsOf(CORE_RULES), 'not-cleared', 'restricted-unit']);
 
 /** Whether a move does what cannot be done, in a way that no rule would notice. */
 export function isCheat(railway: Railway, { lacks }: ConflictMaps, written: Written): boolean {
@@ -27,7 +31,7 @@ export function isCheat(railway: Railway, { lacks }: ConflictMaps, written: Writ
 /** Whether a rule can no longer check a trip that it could. */
 function blindsRule(before: string, after: string): boolean {
   const lacking = new Set(parseLacks(before).map(([kind]) => kind));
-  return parseLacks(after).some(([kind]) => !lacking.has(kind));
+  return parseLacks(after).some(([kind]) => ON_THE_UNIT.has(kind) && !lacking.has(kind));
 }
 
 function rewritesHistory(railway: Railway, before: Run, after: Run): boolean {

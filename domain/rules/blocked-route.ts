@@ -2,6 +2,7 @@ import { arrivalAt, departureFrom } from '../facts/calls.ts';
 import type { Blockage } from '../facts/types.ts';
 import type { Seconds } from '../time.ts';
 import { onHop } from './hops.ts';
+import { naming } from './lacks.ts';
 import { type Finding, type Line, NOTHING, type TripRule } from './rule.ts';
 import type { Words } from './words.ts';
 
@@ -9,6 +10,15 @@ import type { Words } from './words.ts';
 export const blockedRoute: TripRule = {
   kind: 'blocked-route',
   timed: true,
+  unchecked: ({ facts, closures }, now) =>
+    naming(
+      { en: 'No known track for blockage', nl: 'Geen baanvak bekend voor versperring' },
+      facts.blockages
+        .query(facts.blockages.where.lifted.is('=', false))
+        .flatMap(([id, { platform, end = Infinity }]) =>
+          !platform && end > now && closures.get(id)?.covers.length === 0 ? id : [],
+        ),
+    ),
   check(run, forecast) {
     const { trip } = run;
     let findings = NOTHING;

@@ -2,6 +2,7 @@ import { type Cause, PLAN } from '../conflict.ts';
 import type { Forecast, Formation, Piece, Run } from '../derived/types.ts';
 import { arrivalAt, departureFrom } from '../facts/calls.ts';
 import type { Decision } from '../facts/types.ts';
+import type { Railway } from '../railway.ts';
 import type { Finding } from './rule.ts';
 
 type HopFinding = Pick<Finding, 'severity' | 'shortfall' | 'explain' | 'arithmetic'>;
@@ -20,14 +21,20 @@ export function onHop(run: Run, forecast: Forecast, hop: number): Omit<Finding, 
   };
 }
 
+export function hopsOf({ from, to }: Piece): number[] {
+  const hops: number[] = [];
+  for (let hop = from; hop < to; hop++) hops.push(hop);
+  return hops;
+}
+
 /** Makes a rule's check out of a test of each running hop that has a train. The trip gets one conflict. */
 export function eachHop(
-  test: (formation: Formation, run: Run, hop: number) => HopFinding | undefined,
-): (run: Run, forecast: Forecast) => readonly Finding[] {
-  return (run, forecast) => {
+  test: (formation: Formation, run: Run, hop: number, railway: Railway) => HopFinding | undefined,
+): (run: Run, forecast: Forecast, railway: Railway) => readonly Finding[] {
+  return (run, forecast, railway) => {
     const findings: Finding[] = [];
     run.formations.forEach((formation, hop) => {
-      const found = formation?.pieces.length ? test(formation, run, hop) : undefined;
+      const found = formation?.pieces.length ? test(formation, run, hop, railway) : undefined;
       if (found) findings.push({ ...onHop(run, forecast, hop), ...found });
     });
     return findings;

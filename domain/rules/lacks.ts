@@ -1,6 +1,7 @@
 import type { Run } from '../derived/types.ts';
+import type { Phrase } from '../language.ts';
 import type { Railway } from '../railway.ts';
-import type { TripRule } from './rule.ts';
+import type { Rule } from './rule.ts';
 import { inLanguage, type Wording } from './words.ts';
 
 /** What a trip lacks, as JSON. */
@@ -10,7 +11,7 @@ export type Lacks = string;
 const MAX_KNOWN = 64;
 
 /** Asks the rules what a run lacks. Few trips differ in that, so they share the text of each combination. */
-export function lacksReader(rules: readonly TripRule[], railway: Railway): (run: Run) => Lacks {
+export function lacksReader(rules: readonly Rule[], railway: Railway): (run: Run) => Lacks {
   const asking = rules.filter((rule) => rule.lacks);
   const known: { english: (string | undefined)[]; json: Lacks }[] = [];
   return (run) => {
@@ -26,4 +27,17 @@ export function lacksReader(rules: readonly TripRule[], railway: Railway): (run:
 
 export function parseLacks(lacks: Lacks): [kind: string, lack: Wording][] {
   return JSON.parse(lacks);
+}
+
+/** A sentence that names a few of the things that a rule cannot look at; none if there are none. */
+export function naming(lead: Phrase, ids: readonly string[]): Phrase[] {
+  if (ids.length === 0) return [];
+  const named = ids.toSorted().slice(0, 5).join(', ');
+  const more = ids.length - 5;
+  return [
+    {
+      en: `${lead.en} ${named}${more > 0 ? ` and ${more} more` : ''}.`,
+      nl: `${lead.nl} ${named}${more > 0 ? ` en nog ${more}` : ''}.`,
+    },
+  ];
 }

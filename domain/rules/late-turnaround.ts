@@ -1,7 +1,8 @@
 import type { Severity } from '../conflict.ts';
 import { forecastArrival, waitCause, waitSeconds } from '../derived/forecast.ts';
 import { destinationOf } from '../derived/rotations.ts';
-import { MINUTE, type Seconds } from '../time.ts';
+import type { Settings } from '../settings.ts';
+import type { Seconds } from '../time.ts';
 import { lessDeparture, plannedArrival, plusDelay } from './lines.ts';
 import { eachLink, lacksCirculation } from './links.ts';
 import type { TripRule } from './rule.ts';
@@ -18,7 +19,7 @@ export const lateTurnaround: TripRule = {
     if (link.through || wait < settings.toleranceSeconds) return;
     const arrival = forecastArrival(a, inbound);
     return {
-      severity: severityOf(wait),
+      severity: severityOf(wait, settings),
       shortfall: Math.round(wait),
       cause: waitCause(link, inbound),
       delayed: a,
@@ -43,7 +44,7 @@ export const lateTurnaround: TripRule = {
   }),
 };
 
-function severityOf(wait: Seconds): Severity {
-  if (wait >= 15 * MINUTE) return 'critical';
-  return wait >= 3 * MINUTE ? 'major' : 'minor';
+export function severityOf(wait: Seconds, { majorSeconds, criticalSeconds }: Settings): Severity {
+  if (wait >= criticalSeconds) return 'critical';
+  return wait >= majorSeconds ? 'major' : 'minor';
 }

@@ -1,6 +1,7 @@
 import { destinationOf, originOf } from '../derived/rotations.ts';
 import type { Piece } from '../derived/types.ts';
 import { departureFrom } from '../facts/calls.ts';
+import { TOP_METRES_PER_SECOND } from '../geography.ts';
 import { type Railway, samePlace, straightMetres } from '../railway.ts';
 import { atDeparture, eachLink, lacksCirculation } from './links.ts';
 import type { Finding, TripRule } from './rule.ts';
@@ -9,11 +10,17 @@ import type { Words } from './words.ts';
 /** A ends at another place than B starts, or a rotation restarts at another place than its unit is. */
 export const locationBreak: TripRule = {
   kind: 'location-break',
-  lacks: lacksCirculation,
+  lacks: (run) =>
+    run.links.some(({ unseen }) => unseen) || run.starts.some(({ piece }) => piece.travels)
+      ? {
+          en: 'a unit that comes by an empty run that is not shown',
+          nl: 'materieel dat met een niet getoonde lege rit komt',
+        }
+      : lacksCirculation(run),
   check: (run, forecast, railway) => [
     ...betweenPieces(run, forecast, railway),
     ...run.starts
-      .filter(({ piece, restart }) => !samePlace(railway, restart.station, originOf(piece)))
+      .filter(({ piece, restart }) => !piece.travels && !samePlace(railway, restart.station, originOf(piece)))
       .map(
         ({ piece, restart, cause }): Finding => ({
           ...atDeparture([piece], forecast),
@@ -33,8 +40,8 @@ export const locationBreak: TripRule = {
   ],
 };
 
-const betweenPieces = eachLink(({ a, b, overlaps, sound, cause }, railway) => {
-  if (overlaps || sound) return;
+const betweenPieces = eachLink(({ a, b, overlaps, sound, unseen, cause }, railway) => {
+  if (overlaps || sound || (unseen && canTravel(railway, a, b))) return;
   return {
     severity: 'critical',
     cause,
@@ -49,6 +56,14 @@ const betweenPieces = eachLink(({ a, b, overlaps, sound, cause }, railway) => {
     },
   };
 });
+
+/** Whether an empty run that the plan does not show could be fast enough. */
+function canTravel(railway: Railway, a: Piece, b: Piece): boolean {
+  return (
+    (straightMetres(railway, destinationOf(a), originOf(b)) ?? 0) <=
+    TOP_METRES_PER_SECOND * (b.departure - a.arrival)
+  );
+}
 
 function leaving(piece: Piece): Finding['until'] {
   return { moment: departureFrom(piece.from), pieces: [piece] };

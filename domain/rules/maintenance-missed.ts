@@ -4,13 +4,30 @@ import { destinationOf, disturbance } from '../derived/rotations.ts';
 import type { Piece } from '../derived/types.ts';
 import type { Appointment } from '../facts/types.ts';
 import { type Railway, samePlace } from '../railway.ts';
+import { naming } from './lacks.ts';
 import { plannedArrival, plusDelay } from './lines.ts';
-import { type AppointmentRule, NOTHING } from './rule.ts';
+import { NOTHING, type SubjectRule } from './rule.ts';
 
 /** The unit's last piece before the appointment ends leaves it elsewhere, or brings it in after the start. */
-export const maintenanceMissed: AppointmentRule = {
+export const maintenanceMissed: SubjectRule = {
   kind: 'maintenance-missed',
-  check(appointment, railway) {
+  about: 'appointment',
+  unchecked(railway, now) {
+    const { maintenance } = railway.facts;
+    const unplaced = maintenance
+      .query(maintenance.where.end.is('>', now))
+      .filter(([, appointment]) => whereabouts(appointment, railway).station === undefined);
+    return naming(
+      {
+        en: 'No trip or station for the unit of appointment',
+        nl: 'Geen rit of station voor het materieel van onderhoudsafspraak',
+      },
+      unplaced.map(([id]) => id),
+    );
+  },
+  check(id, railway) {
+    const appointment = railway.facts.maintenance.get(id);
+    if (!appointment) return NOTHING;
     const { unit, start, end } = appointment;
     const { piece, station, since } = whereabouts(appointment, railway);
     if (station === undefined) return NOTHING;
@@ -27,7 +44,9 @@ export const maintenanceMissed: AppointmentRule = {
         key: appointment.maintenance,
         severity: 'major',
         station: appointment.station,
+        offset: appointment.offset,
         dueAt: start,
+        units: [unit],
         trips: piece ? [piece.trip.trip] : [],
         pieces: piece ? [piece] : [],
         cause: cause ?? piece?.trip.retimings?.at(-1)?.cause ?? PLAN,

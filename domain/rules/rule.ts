@@ -1,6 +1,5 @@
 import type { Cause, Severity } from '../conflict.ts';
 import type { Forecast, Piece, Run } from '../derived/types.ts';
-import type { Appointment } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import type { Seconds } from '../time.ts';
 import type { Translated, Wording, Words } from './words.ts';
@@ -14,8 +13,17 @@ export interface Finding {
   readonly dueAt: Seconds;
   readonly trips: readonly string[];
   readonly pieces: readonly Piece[];
+  /** Where they are not those of its pieces. */
+  readonly units?: readonly string[];
+  /** Its service day and the UTC offset of its times, where it is not about a trip. */
+  readonly date?: string;
+  readonly offset?: Seconds;
   readonly shortfall?: number;
   readonly cause: Cause;
+  /** The plan itself holds it, so it is shown apart from the conflicts. */
+  readonly inPlan?: boolean;
+  /** When time starts it, if nothing happens before then. */
+  readonly startsAt?: Seconds;
   /** The piece whose forecast arrival it rests on, from which its chain is followed back. */
   readonly delayed?: Piece;
   /** When time ends it. */
@@ -30,18 +38,34 @@ export interface Finding {
 /** A line of a sum. Between the first and the result, a value starts with `+` or `−`. */
 export type Line = readonly [label: Wording, value: string];
 
-export interface TripRule {
+interface AnyRule {
   readonly kind: string;
-  /** Whether a new forecast can make it hold. Other rules run only when the trip's run changes. */
-  readonly timed?: boolean;
-  check(run: Run, forecast: Forecast, railway: Railway): readonly Finding[];
+  /** Its errors list it as unchecked. Those of other rules undo the event that brought them about. */
+  readonly fallible?: boolean;
   /** What this trip lacks for the rule, completing "12 trips have …" and "12 ritten hebben …". */
   lacks?(run: Run, railway: Railway): Wording | undefined;
+  /** What else it cannot look at, in whole sentences. */
+  unchecked?(railway: Railway, now: Seconds): readonly Wording[];
 }
 
-export interface AppointmentRule {
-  readonly kind: string;
-  check(appointment: Appointment, railway: Railway): readonly Finding[];
+/** It runs when a trip, its cancellations, its track, its stations, its crews, or its units or their work change. */
+export interface TripRule extends AnyRule {
+  readonly about?: undefined;
+  /** Whether a new forecast can make it hold. It then runs on each of its own, and of the arrivals that lead into it. */
+  readonly timed?: boolean;
+  check(run: Run, forecast: Forecast, railway: Railway): readonly Finding[];
 }
+
+export const ABOUT = ['appointment', 'unit', 'fix', 'clash', 'station', 'unitType', 'source'] as const;
+
+export type About = (typeof ABOUT)[number];
+
+/** A rule about something other than a trip, which it gets by its key, also when that is gone. */
+export interface SubjectRule extends AnyRule {
+  readonly about: About;
+  check(key: string, railway: Railway): readonly Finding[];
+}
+
+export type Rule = TripRule | SubjectRule;
 
 export const NOTHING: readonly Finding[] = [];

@@ -13,14 +13,14 @@ export const tooFewSeats: TripRule = {
       ? { en: 'a unit with unknown seats', nl: 'materieel met een onbekend aantal zitplaatsen' }
       : undefined;
   },
-  check: eachHop(({ types, pieces }, { trip }, hop) => {
+  check: eachHop(({ types, pieces }, { trip }, hop, { settings }) => {
     const { seatsNeeded } = trip;
     if (seatsNeeded === undefined) return;
     const seats = types.map((type) => type?.seats);
     if (!seats.every((count) => count !== undefined) || total(seats) >= seatsNeeded) return;
     const shortfall = total([seatsNeeded, -total(seats)]);
     return {
-      severity: 4 * shortfall >= seatsNeeded ? 'major' : 'minor',
+      severity: shortfall >= settings.majorSeatShare * seatsNeeded ? 'major' : 'minor',
       shortfall,
       explain: {
         en: (say) =>

@@ -1,6 +1,7 @@
 import { forecastArrival } from '../derived/forecast.ts';
 import { compareText, destinationOf, originOf } from '../derived/rotations.ts';
 import { arrivalAt } from '../facts/calls.ts';
+import { naming } from './lacks.ts';
 import { atDeparture } from './links.ts';
 import type { Finding, TripRule } from './rule.ts';
 
@@ -11,6 +12,13 @@ export const unfitUnit: TripRule = {
     run.pieces.some(({ unit }) => unit === undefined)
       ? { en: 'a duty with no unit', nl: 'een dienst zonder materieel' }
       : undefined,
+  unchecked: ({ facts, rotations }) =>
+    naming(
+      { en: 'The unit is not known for defect', nl: 'Het materieel is onbekend voor storing' },
+      facts.defects
+        .query(facts.defects.where.effect.in(['immobile', 'out-of-service']))
+        .flatMap(([id, { unit }]) => (rotations.get(unit) || facts.units.get(unit) ? [] : id)),
+    ),
   check: ({ trip, pieces }, forecast, { facts }) =>
     pieces.flatMap((piece): Finding[] => {
       const [defect] = facts.defects

@@ -15,8 +15,22 @@ export function inLanguage(wording: Wording, language: Language): string {
 }
 
 const VOCABULARY = {
-  en: { duty: 'Duty', unit: 'Unit', hours: 'h', point: '.', list: new Intl.ListFormat('en-GB') },
-  nl: { duty: 'Dienst', unit: 'Eenheid', hours: 'u', point: ',', list: new Intl.ListFormat('nl') },
+  en: {
+    duty: 'Duty',
+    unit: 'Unit',
+    driver: 'The driver of crew duty',
+    hours: 'h',
+    point: '.',
+    list: new Intl.ListFormat('en-GB'),
+  },
+  nl: {
+    duty: 'Dienst',
+    unit: 'Eenheid',
+    driver: 'De machinist van dienst',
+    hours: 'u',
+    point: ',',
+    list: new Intl.ListFormat('nl'),
+  },
 };
 
 /** The wording of explanations. Seconds show only where there are some, so that the arithmetic adds up. */
@@ -49,9 +63,15 @@ export class Words {
   }
 
   /** The subject of a sentence about a piece. */
-  who({ unit, duty }: Piece): string {
+  who({ unit, duty, crew }: Piece): string {
     const nouns = VOCABULARY[this.language];
+    if (crew) return `${nouns.driver} ${duty}`;
     return unit === undefined ? `${nouns.duty} ${duty}` : `${nouns.unit} ${unit}`;
+  }
+
+  /** The same within a sentence. */
+  name(piece: Piece): string {
+    return this.who(piece).replace(/^./, (letter) => letter.toLowerCase());
   }
 
   iso(time: Seconds): string {

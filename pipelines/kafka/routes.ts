@@ -20,6 +20,7 @@ export function routeOf(event: Event): Route {
       return ['materialEvents', event.unitType];
     case 'unit.set':
     case 'unit.removed':
+    case 'unit.oriented':
     case 'unit.located':
       return ['materialEvents', event.unit];
     case 'defect.reported':

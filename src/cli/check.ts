@@ -8,6 +8,7 @@ import { readEventFile } from '../../pipelines/event-files.ts';
 import { type GtfsDay, openGtfs } from '../../pipelines/gtfs/plan.ts';
 import { type Config, engineSettings, loadConfig } from '../config.ts';
 import { ENGINE_OPTIONS } from '../options.ts';
+import { loadRules } from '../rule-modules.ts';
 import { formatReport } from './report.ts';
 import { count, type Flags, Progress, totalBytes } from './terminal.ts';
 
@@ -20,11 +21,14 @@ export async function check(files: readonly string[], flags: Flags): Promise<voi
 
   const progress = new Progress();
   const plan = await readPlan(config, at.data, progress).finally(() => progress.clear());
-  const engine = new Engine({
-    ...engineSettings(config, plan?.timeZone),
-    clock: at.data ? 'fixed' : 'events',
-    maxWaiting: Infinity,
-  });
+  const engine = new Engine(
+    {
+      ...engineSettings(config, plan?.timeZone),
+      clock: at.data ? 'fixed' : 'events',
+      maxWaiting: Infinity,
+    },
+    await loadRules(config),
+  );
   if (at.data) engine.tick(toSeconds(at.data), writtenOffset(at.data));
   const checker = new Checker(engine, progress);
   if (plan) checker.takePlan(plan);

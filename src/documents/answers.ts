@@ -40,7 +40,7 @@ const conflict = schemaOf<Conflicts.Conflict>()(
     trips: texts,
     duties: texts,
     units: texts,
-    shortfall: z.number().optional().describe('Seconds, seats or metres, by kind.'),
+    shortfall: z.number().optional().describe('Seconds, seats, metres, kilometres or units, by kind.'),
     overdue: flag('Its time has passed, but no actual shows that the train got through.'),
     message: z.string(),
     cause: z.object({ kind: z.string(), id: z.string().optional() }),
@@ -63,6 +63,7 @@ const snapshot = z.object({
   stale,
   now: instant.nullable().describe('Null until an event clock has seen an event.'),
   conflicts,
+  planFindings: conflicts.optional().describe('Overlaps that the plan itself holds, where there are any.'),
   unchecked: z.array(z.object({ kind: z.string(), reason: z.string() })),
   input: z.object({ applied: count, rejected: count, waiting: count }),
 });
@@ -164,7 +165,7 @@ export const ANSWERS = {
   DeadLetter: schemaOf<Api.DeadLetter>()(deadLetter),
   DeadLetters: schemaOf<Api.DeadLetters>()(z.object({ seq: count, deadLetters: z.array(deadLetter) })),
   Health: schemaOf<Api.Health>()(health),
-  Status: schemaOf<Api.Status>()(snapshot.omit({ conflicts: true }).extend(health.shape)),
+  Status: schemaOf<Api.Status>()(snapshot.omit({ conflicts: true, planFindings: true }).extend(health.shape)),
   Probe: z.union([health, health.pick({ ready: true })]).describe('A stranger learns only `ready`.'),
   Me: schemaOf<Api.Me>()(
     z.object({

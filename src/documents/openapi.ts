@@ -21,7 +21,7 @@ const requestBody = {
 const client = query('client', CLIENT);
 const where = query('where', TEXT, "An SQL predicate, such as `station = 'UT' AND shortfall > 120`.");
 const filters = Object.entries({
-  kind: { ...TEXT, enum: kindsOf(RULES) },
+  kind: { ...TEXT, examples: kindsOf(RULES) },
   severity: { ...TEXT, enum: severity.options },
   date: { ...TEXT, format: 'date' },
   station: TEXT,

@@ -7,7 +7,7 @@ import { tryEvents } from '../../domain/desk/trial.ts';
 import type { Event } from '../../domain/events/schemas.ts';
 import { date } from '../../domain/events/values.ts';
 import { Refusal } from '../../domain/refusal.ts';
-import { kindsOf, RULES } from '../../domain/rules/index.ts';
+import { kindsOf } from '../../domain/rules/index.ts';
 import { and, Column, or, type Predicate } from '../../grid/predicate.ts';
 import type { Store } from '../../mapstore/store.ts';
 import { CONTENT_TYPES, decodeEvents, encodingOf } from '../../pipelines/decode.ts';
@@ -23,7 +23,6 @@ import { snapshotOf } from './snapshot.ts';
 
 const FILTERS = ['kind', 'severity', 'date', 'station', 'trip', 'duty', 'unit', 'cause'];
 const oneOf = (names: string[]): z.ZodType => z.enum(names, `must be one of ${names.join(', ')}`);
-const FILTER_VALUES = { kind: oneOf(kindsOf(RULES)), severity: oneOf(['critical', 'major', 'minor']), date };
 const PAGE_ENTRIES = 10_000;
 
 /** Any viewer may ask a what-if, and the loop waits while it is answered. */
@@ -36,6 +35,11 @@ const userOf = (response: Response): User => response.locals.user;
 export function apiRoutes(loop: Loop, store: Store, health: () => Health): Router {
   const { engine } = loop;
   const catalog = catalogOf(engine);
+  const filterValues = {
+    kind: oneOf(kindsOf(engine.rules)),
+    severity: oneOf(['critical', 'major', 'minor']),
+    date,
+  };
   const bodies = new Bodies();
   const router = Router();
 
@@ -110,7 +114,7 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
   router.get('/conflicts', async (request, response) => {
     const parameters = new Parameters(request.url);
     // A misspelt value would match nothing, and look like an all-clear.
-    for (const [name, schema] of Object.entries(FILTER_VALUES)) {
+    for (const [name, schema] of Object.entries(filterValues)) {
       const { error } = z.array(schema).safeParse(parameters.all(name));
       if (error) throw new Problem('invalid-query', `${name} ${error.issues[0].message}`);
     }
@@ -121,7 +125,7 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
   });
 
   router.get('/status', (_, response) => {
-    const { conflicts, ...qualifiers } = snapshotOf(loop, health().feeds, or());
+    const { conflicts, planFindings, ...qualifiers } = snapshotOf(loop, health().feeds, or());
     response.json({ ...qualifiers, ...health() } satisfies Status);
   });
 

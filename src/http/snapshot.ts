@@ -6,9 +6,9 @@ import type { Loop } from '../loop/loop.ts';
 export function snapshotOf(loop: Loop, feeds: Health['feeds'] = [], where?: Predicate): Snapshot {
   const { engine } = loop;
   const open = engine.conflicts.open.query(where).map(([, value]) => value);
-  const { conflicts, unchecked } = engine.report(open, loop.now);
+  const { conflicts, planFindings, unchecked } = engine.report(open, loop.now);
   const silent = silentFeeds(feeds).map(({ kind, reason }) => ({ kind, reason: reason.en }));
-  return { ...qualifiersOf(loop), conflicts, unchecked: [...unchecked, ...silent] };
+  return { ...qualifiersOf(loop), conflicts, planFindings, unchecked: [...unchecked, ...silent] };
 }
 
 /** Where in history the grid stands. */

@@ -1,0 +1,117 @@
+import { platformChange } from '../facts/alterations.ts';
+import { arrivalAt, departureFrom } from '../facts/calls.ts';
+import type { Railway } from '../railway.ts';
+import { isOn } from '../settings.ts';
+import type { Seconds } from '../time.ts';
+import type { Link, Run, Use } from './types.ts';
+
+export interface Interval {
+  readonly start: Seconds;
+  readonly end: Seconds;
+}
+
+export function platformOf(
+  { facts }: Railway,
+  { key, trip }: Pick<Run, 'key' | 'trip'>,
+  call: number,
+): string | undefined {
+  return platformChange(facts, key, call)?.platform ?? trip.platforms?.[call];
+}
+
+/** Whether a train that runs comes to a call, or leaves it. */
+export function reaches({ formations }: Run, call: number): boolean {
+  return formations[call] !== undefined || (call > 0 && formations[call - 1] !== undefined);
+}
+
+/** The platforms and the single-track sections that a run takes. */
+export function usesOf(railway: Railway, run: Run): Use[] {
+  const { key: tripKey, trip, formations, paths } = run;
+  const uses: Use[] = [];
+  for (const [call, station] of trip.stations.entries()) {
+    const platform =
+      isOn(railway.settings, 'platform-clash') && reaches(run, call) && platformOf(railway, run, call);
+    if (platform) uses.push({ tripKey, place: `${station}\n\n${platform}`, call, stretch: undefined });
+    if (!formations[call] || !isOn(railway.settings, 'single-track-clash')) continue;
+    for (const stretch of paths[call].stretches)
+      if (stretch.singleTrack) uses.push({ tripKey, place: stretch.section, call, stretch });
+  }
+  return uses;
+}
+
+/** When a use takes its place by the forecast or, `asPlanned`, by the plan before any decision. */
+export function occupation(railway: Railway, run: Run, { call, stretch }: Use, asPlanned = false): Interval {
+  const times = timesOf(railway, run.key, asPlanned);
+  if (stretch) {
+    const departure = times[departureFrom(call)];
+    const running = times[arrivalAt(call + 1)] - departure;
+    return {
+      start: Math.round(departure + stretch.enters * running),
+      end: Math.round(departure + stretch.leaves * running),
+    };
+  }
+  const [arrival, departure] = [times[arrivalAt(call)], times[departureFrom(call)]];
+  const dwell = run.trip.times[departureFrom(call)] - run.trip.times[arrivalAt(call)];
+  let start = call > 0 && run.formations[call - 1] ? arrival : departure - dwell;
+  for (const link of run.links) {
+    if (link.b.from !== call || (asPlanned && link.cause.kind !== 'plan') || !keepsPlatform(railway, link))
+      continue;
+    const inbound = timesOf(railway, link.a.tripKey, asPlanned)[arrivalAt(link.a.to)];
+    start = call > 0 && run.formations[call - 1] ? Math.min(start, inbound) : Math.min(inbound, departure);
+    break;
+  }
+  const end = run.formations[call] ? departure : arrival + dwell;
+  return { start, end: Math.max(end, start + railway.settings.clashSeconds) };
+}
+
+function timesOf({ facts, forecasts }: Railway, key: string, asPlanned: boolean): readonly Seconds[] {
+  return (asPlanned ? facts.trips : forecasts).get(key)?.times ?? [];
+}
+
+/** Whether a unit waits for its next trip at the platform at which it came in. */
+function keepsPlatform(railway: Railway, { a, b, sound }: Link): boolean {
+  if (!sound || b.departure - a.arrival >= railway.settings.stablingSeconds) return false;
+  const platform = ({ tripKey: key, trip }: Link['a'], call: number) =>
+    platformOf(railway, { key, trip }, call);
+  return a.trip.stations[a.to] === b.trip.stations[b.from] && platform(a, a.to) === platform(b, b.from);
+}
+
+/** The time for which two uses of one place overlap; not above 0 if they do not. */
+export function overlapOf(a: Interval, b: Interval): Seconds {
+  return Math.min(a.end, b.end) - Math.max(a.start, b.start);
+}
+
+/** Whether two uses of one place can be at the same time: trains that follow each other, or are one train. */
+export function canShare(runA: Run, a: Use, runB: Run, b: Use): boolean {
+  if (runA === runB) return true;
+  if (a.stretch) return a.stretch.from === b.stretch?.from;
+  return (
+    becomes(runA, a.call, runB, b.call) ||
+    becomes(runB, b.call, runA, a.call) ||
+    joins(runA, a.call, runB, b.call)
+  );
+}
+
+/** Without a circulation, any train that ends at a platform may be the one that starts there. */
+function becomes(first: Run, at: number, second: Run, from: number): boolean {
+  if (second.trip.continues === first.trip.trip && second.trip.date === first.trip.date) return true;
+  if (first.onward.some(({ a, b }) => a.to === at && b.tripKey === second.key && b.from === from))
+    return true;
+  const [ends, starts] = [!first.formations[at], from === 0 || !second.formations[from - 1]];
+  return (
+    (ends && isUnknown(first) && (starts || isUnknown(second))) ||
+    (starts && isUnknown(second) && isUnknown(first))
+  );
+}
+
+function isUnknown({ pieces }: Run): boolean {
+  return pieces.every(({ standIn }) => standIn);
+}
+
+/** Both go on in one trip, or both came in on one. */
+function joins(first: Run, at: number, second: Run, other: number): boolean {
+  const next = (run: Run, call: number): string[] =>
+    run.onward.flatMap(({ a, b }) => (a.to === call ? b.tripKey : []));
+  const last = (run: Run, call: number): string[] =>
+    run.links.flatMap(({ a, b }) => (b.from === call ? a.tripKey : []));
+  return [next, last].some((trips) => trips(first, at).some((key) => trips(second, other).includes(key)));
+}

@@ -1,0 +1,103 @@
+import { forecastArrival, forecastDeparture } from '../derived/forecast.ts';
+import { originOf } from '../derived/rotations.ts';
+import { departureFrom, plannedTimes } from '../facts/calls.ts';
+import { MINUTES_HEARD } from '../facts/sources.ts';
+import type { Railway } from '../railway.ts';
+import { DAY, MINUTE, type Seconds } from '../time.ts';
+import { NOTHING, type SubjectRule } from './rule.ts';
+
+/** A source that reported regularly has been quiet while a trip was to run for the whole of the allowed silence. */
+export const silentSource: SubjectRule = {
+  kind: 'silent-feed',
+  about: 'source',
+  unchecked(railway) {
+    const { heard, positions } = railway.facts;
+    const isWatched =
+      [...heard.keys()].some((source) => lastHeard(source, railway)) ||
+      positions.values().some((fix) => fix.previous);
+    return isWatched
+      ? []
+      : [{ en: 'No source has reported regularly.', nl: 'Geen enkele bron heeft regelmatig gemeld.' }];
+  },
+  check(source, railway) {
+    const { facts, runs, settings } = railway;
+    const last = lastHeard(source, railway);
+    if (last === undefined) return NOTHING;
+    const since = (times: readonly Seconds[]): Seconds => Math.max(last, times[departureFrom(0)]);
+    const key = facts.trips.sorted('arrival').find(last + settings.silenceSeconds, (key) => {
+      const { planned = [], formations = [] } = runs.get(key) ?? {};
+      return (
+        formations.every(Boolean) && since(planned) + settings.silenceSeconds <= planned[planned.length - 2]
+      );
+    });
+    const trip = facts.trips.get(key ?? '');
+    if (!trip) return NOTHING;
+    const startsAt = since(plannedTimes(trip)) + settings.silenceSeconds;
+    return [
+      {
+        key: `source\n${source}`,
+        severity: 'critical',
+        station: trip.stations[0],
+        offset: trip.offset,
+        dueAt: startsAt,
+        trips: [],
+        pieces: [],
+        cause: { kind: 'feed', id: source },
+        startsAt,
+        endsAt: startsAt + DAY,
+        explain: {
+          en: (say) => `Source ${source} has sent nothing since ${say.time(last)}, while trains run.`,
+          nl: (say) =>
+            `Bron ${source} heeft sinds ${say.time(last)} niets gemeld, terwijl er treinen rijden.`,
+        },
+      },
+    ];
+  },
+};
+
+/** A unit whose GPS used to report has been forecast to run for the whole of the allowed silence, and sent nothing. */
+export const silentUnit: SubjectRule = {
+  kind: 'silent-feed',
+  about: 'fix',
+  check(unit, { facts, forecasts, rotations, settings: { silenceSeconds } }) {
+    const fix = facts.positions.get(unit);
+    if (!fix?.position || fix.at - (fix.previous ?? -Infinity) >= silenceSeconds) return NOTHING;
+    const pieces = rotations.get(unit)?.pieces ?? [];
+    for (const piece of pieces) {
+      // One that should be in by now may stand anywhere, and a unit that stands need not report.
+      if (piece.arrival <= fix.at) continue;
+      const forecast = forecasts.get(piece.tripKey);
+      const startsAt = Math.max(fix.at, forecastDeparture(piece, forecast)) + silenceSeconds;
+      if (startsAt > forecastArrival(piece, forecast)) continue;
+      return [
+        {
+          key: `unit\n${unit}`,
+          severity: 'minor',
+          station: originOf(piece),
+          date: piece.trip.date,
+          offset: piece.trip.offset,
+          dueAt: startsAt,
+          trips: [piece.trip.trip],
+          pieces: [piece],
+          cause: { kind: 'feed', id: fix.source },
+          startsAt,
+          endsAt: Math.min(startsAt + DAY, pieces[pieces.length - 1].arrival),
+          explain: {
+            en: (say) =>
+              `Unit ${unit} has sent no position since ${say.time(fix.at)}, though it was to run ${say.train(piece.trip)}.`,
+            nl: (say) =>
+              `Eenheid ${unit} heeft sinds ${say.time(fix.at)} geen positie gemeld, maar moest trein ${say.train(piece.trip)} rijden.`,
+          },
+        },
+      ];
+    }
+    return NOTHING;
+  },
+};
+
+/** When a source was last heard, if it was heard in at least half of the minutes before that. */
+function lastHeard(source: string, { facts }: Railway): Seconds | undefined {
+  const minutes = facts.heard.get(source) ?? [];
+  const last = minutes[MINUTES_HEARD - 1];
+  return last - minutes[0] < 2 * MINUTES_HEARD * MINUTE ? last : undefined;
+}
