@@ -1,4 +1,4 @@
-import { forecastArrival, forecastDeparture } from '../derived/forecast.ts';
+import { forecastDeparture } from '../derived/forecast.ts';
 import { originOf } from '../derived/rotations.ts';
 import { departureFrom, plannedTimes } from '../facts/calls.ts';
 import { MINUTES_HEARD } from '../facts/sources.ts';
@@ -66,9 +66,9 @@ export const silentUnit: SubjectRule = {
     for (const piece of pieces) {
       // One that should be in by now may stand anywhere, and a unit that stands need not report.
       if (piece.arrival <= fix.at) continue;
-      const forecast = forecasts.get(piece.tripKey);
-      const startsAt = Math.max(fix.at, forecastDeparture(piece, forecast)) + silenceSeconds;
-      if (startsAt > forecastArrival(piece, forecast)) continue;
+      const departure = forecastDeparture(piece, forecasts.get(piece.tripKey));
+      const startsAt = Math.max(fix.at, departure) + silenceSeconds;
+      if (startsAt > departure + piece.arrival - piece.departure) continue;
       return [
         {
           key: `unit\n${unit}`,
