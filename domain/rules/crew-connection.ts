@@ -28,7 +28,8 @@ export const crewConnection: TripRule = {
 function tooLate(link: Link, { forecasts, settings }: Railway): Fault | undefined {
   const { a, b, overlaps } = link;
   const inbound = forecasts.get(a.tripKey);
-  const arrival = forecastArrival(a, inbound);
+  // An overlap is a fault of the plan, as a double booking is, whatever the forecast.
+  const arrival = overlaps ? a.arrival : forecastArrival(a, inbound);
   const needed = overlaps ? 0 : link.turnSeconds;
   const wait = overlaps ? arrival - b.departure : waitSeconds(link, inbound);
   if (!overlaps && (link.through || wait < settings.toleranceSeconds)) return undefined;
@@ -36,7 +37,7 @@ function tooLate(link: Link, { forecasts, settings }: Railway): Fault | undefine
     severity: overlaps ? 'critical' : severityOf(wait, settings),
     shortfall: Math.round(wait),
     cause: overlaps ? link.cause : waitCause(link, inbound),
-    delayed: a,
+    delayed: overlaps ? undefined : a,
     explain: {
       en: (say) =>
         `${say.who(a)} reaches ${say.station(destinationOf(a))} on ${say.train(a.trip)} at ${say.forecast(arrival, a.arrival)}, needs ` +
