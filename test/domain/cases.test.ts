@@ -2,14 +2,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Engine } from '../../domain/engine.ts';
 import { parseEvent } from '../../domain/events/parse.ts';
+import { CORE_RULES, kindsOf } from '../../domain/rules/index.ts';
 import { admittedBy, outline, referenceOutline } from './outline.ts';
 
 const folder = new URL('../cases/', import.meta.url);
 const read = (name) => readFileSync(new URL(name, folder), 'utf8');
 const names = readdirSync(folder).flatMap((file) => file.match(/(.*)\.jsonl$/)?.[1] ?? []);
+const LISTED = [...kindsOf(CORE_RULES), 'crew-missing'];
 const AFTER_NOW = ['double-booking', 'location-break', 'late-turnaround', 'maintenance-missed'];
 
-/** The generated days list only the conflicts that the clock cannot have touched. */
+/** The generated days list only conflicts of the `LISTED` kinds that the clock cannot have touched. */
 function beyondTheClock(engine, conflict) {
   if (AFTER_NOW.includes(conflict.kind)) return Date.parse(conflict.dueAt) / 1000 > engine.now;
   return engine.timetable.instances(conflict.trips[0])[0].times[1] > engine.now;
@@ -30,7 +32,7 @@ test.each(names)(
 
     const report = engine.report();
     const listed = report.conflicts.filter(
-      (each) => !name.startsWith('generated') || beyondTheClock(engine, each),
+      (each) => !name.startsWith('generated') || (LISTED.includes(each.kind) && beyondTheClock(engine, each)),
     );
     const fields = (kind) =>
       Object.keys(expected.find((each) => each.kind === kind) ?? { kind, message: '' });

@@ -39,15 +39,21 @@ function played(steps) {
 test(
   'after every event, the report equals that of an engine rebuilt from the stored facts',
   () => {
+    const met = { conflicts: new Set(), planFindings: new Set() };
     holds((steps) => {
       const engine = new Engine(SHORT_MEMORY);
       for (const step of steps) {
         play(engine, step);
         engine.sweep(engine.now);
-        deepStrictEqual(engine.report(), restarted(engine, { except: 'conflicts' }).engine.report());
+        const report = engine.report();
+        deepStrictEqual(report, restarted(engine, { except: 'conflicts' }).engine.report());
+        for (const [list, kinds] of Object.entries(met))
+          for (const { kind } of report[list] ?? []) kinds.add(kind);
       }
       expect(restarted(engine).changes).toEqual([]);
     });
+    expect(met.conflicts).toEqual(new Set(kindsOf(RULES)));
+    expect(met.planFindings).toEqual(new Set(['platform-clash', 'single-track-clash']));
   },
   NO_TIME_LIMIT,
 );

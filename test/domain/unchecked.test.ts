@@ -1,14 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { kindsOf, RULES } from '../../domain/rules/index.ts';
+import { CORE_RULES, kindsOf, RULES } from '../../domain/rules/index.ts';
 import { outAndBack, railway } from './railway.ts';
 
+/** All that the core rules need. The others say what they lack in their own tests. */
 const complete = () =>
-  railway()
+  railway({}, CORE_RULES)
     .send('unit-type.set', { unitType: 'ICM3', family: 'ICM', length: 81, seats: 228 })
     .station('UT', { platforms: [{ platform: '5', length: 340 }] })
     .station('ASD', { platforms: [{ platform: '2', length: 340 }] })
     .trip('3020', 'UT 08:00 p5, ASD 08:27 p2', { seatsNeeded: 200 })
-    .send('crew-duty.set', { crewDuty: 'D7', legs: [{ trip: '3020' }] })
     .duty('A1', ['3020'], { unit: '4011', unitType: 'ICM3' });
 
 describe('missing data', () => {
@@ -20,7 +20,7 @@ describe('missing data', () => {
     const every = (reason) => Object.fromEntries(kindsOf(RULES).map((kind) => [kind, reason]));
 
     expect(railway().unchecked()).toEqual(every('No trips are known.'));
-    expect(complete().tick('09:00').unchecked()).toEqual(every('The known plan has ended.'));
+    expect(outAndBack().tick('09:30').unchecked()).toEqual(every('The known plan has ended.'));
   });
 
   test.each([
@@ -79,7 +79,7 @@ describe('a rule that throws', () => {
       if (fails(run, forecast)) throw new Error('no such thing');
       return [];
     };
-    return { ...RULES, trips: [...RULES.trips, { kind: 'faulty', timed: true, check }] };
+    return [...RULES, { kind: 'faulty', timed: true, check }];
   }
 
   test('on an event, undoes that event alone', () => {

@@ -131,14 +131,14 @@ test('a blocked route is explained by the hop that is still ahead', () => {
 });
 
 test('a rule that speaks only English does so throughout', () => {
-  const [rule] = RULES.trips.filter(({ kind }) => kind === 'unfit-unit');
+  const [rule] = RULES.filter(({ kind }) => kind === 'unfit-unit');
   const own = {
     kind: 'own',
     lacks: () => 'no livery',
     check: (...given: Parameters<typeof rule.check>) =>
       rule.check(...given).map((finding) => ({ ...finding, explain: { en: finding.explain.en } })),
   };
-  const day = outAndBack({}, { trips: [own], appointments: [] }).defect('9547', 'immobile');
+  const day = outAndBack({}, [own]).defect('9547', 'immobile');
 
   expect(working(day, 'own', 'nl').message).toBe(day.conflicts().at(-1).message);
   expect(day.engine.unchecked()).toEqual([
