@@ -22,6 +22,8 @@ export interface Verdict {
   readonly kinds: readonly string[];
   /** When time will next change its conflicts. */
   readonly reviewAt: Seconds | undefined;
+  /** None of its findings has started yet. */
+  readonly isAhead: boolean;
   /** The rotations whose actuals can change its conflicts. */
   readonly watches: readonly string[];
   /** The rules that threw, each as its kind and the error on two lines. */

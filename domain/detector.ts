@@ -1,6 +1,7 @@
 import type { ConflictChange } from './conflict.ts';
 import type { ConflictMaps, OpenConflict } from './conflict-maps.ts';
 import type { Dirt } from './derived/dirt.ts';
+import type { Dirty } from './derived/dirty.ts';
 import type { Run } from './derived/types.ts';
 import { type Examined, idOf, Judge, type Pass } from './judge.ts';
 import type { Railway } from './railway.ts';
@@ -10,11 +11,16 @@ import type { Words } from './rules/words.ts';
 import { isOn } from './settings.ts';
 import { type Seconds, writtenOffset } from './time.ts';
 
+type Subjects = readonly { about: About; rules: readonly SubjectRule[]; dirty: Dirty }[];
+
 /** Runs the rules on what has changed. A trip's subject is its key, and any other is `ABOUT/KEY`. */
 export class Detector {
   readonly #railway: Railway;
   readonly #maps: ConflictMaps;
   readonly #tripRules: readonly TripRule[];
+  readonly #timedRules: readonly TripRule[];
+  readonly #watchesFixes: boolean;
+  #subjects: { readonly dirt: Dirt; readonly list: Subjects } | undefined;
   readonly #subjectRules: ReadonlyMap<string, readonly SubjectRule[]>;
   readonly #lacksOf: (run: Run) => Lacks;
   readonly #words: (offset: Seconds) => Words;
@@ -33,6 +39,8 @@ export class Detector {
     this.#subjectRules = new Map(
       ABOUT.map((about) => [about, on.filter((rule): rule is SubjectRule => rule.about === about)]),
     );
+    this.#timedRules = this.#tripRules.filter(({ timed }) => timed);
+    this.#watchesFixes = on.some(({ about }) => about === 'fix');
     this.#lacksOf = lacksReader(on, railway);
     this.#words = words;
     this.#judge = new Judge(railway, maps, words);
@@ -50,27 +58,52 @@ export class Detector {
   }
 
   detect(dirt: Dirt, now: Seconds, strict: boolean): ConflictChange[] {
-    const { verdicts, lacks } = this.#maps;
+    const { verdicts, lacks, open } = this.#maps;
     const pass: Pass = { now, changes: [] };
+    const watched = verdicts.hash('watches');
     for (const rotation of dirt.sighted.take())
-      dirt.timedChecks.addAll(verdicts.hash('watches').keys(rotation));
-    for (const key of dirt.timedChecks.take()) {
-      if (!dirt.checks.has(key)) this.#judge.judge(key, this.#examineTrip(key, strict, false), pass);
-    }
+      if (watched.has(rotation)) dirt.timedChecks.addAll(watched.keys(rotation));
+    for (const key of dirt.timedChecks.take()) if (!dirt.checks.has(key)) this.#checkTimed(key, strict, pass);
     for (const key of dirt.checks.take()) {
       const run = this.#railway.runs.get(key);
       lacks.set(key, run && this.#lacksOf(run));
-      this.#judge.judge(key, this.#examineTrip(key, strict, true), pass);
+      this.#judge.judge(key, this.#examineTrip(key, strict, this.#tripRules), pass);
     }
+
     for (const key of dirt.standingClashes.take())
-      if (this.#maps.open.hash('subject').keys(`clash/${key}`).size > 0) dirt.subjects.clash.add(key);
-    for (const about of ABOUT) {
-      if (!dirt.subjects[about].any || this.#subjectRules.get(about)?.length === 0) continue;
-      for (const key of dirt.subjects[about].take())
-        this.#judge.judge(`${about}/${key}`, this.#examineSubject(about, key, strict), pass);
+      if (open.hash('subject').has(`clash/${key}`)) dirt.subjects.clash.add(key);
+    for (const unit of dirt.located.take())
+      if (this.#watchesFixes && !verdicts.get(`fix/${unit}`)?.isAhead) dirt.subjects.fix.add(unit);
+    for (const { about, rules, dirty } of this.#subjectsIn(dirt)) {
+      for (const key of dirty.take())
+        if (rules.length > 0)
+          this.#judge.judge(`${about}/${key}`, this.#examineSubject(about, key, strict), pass);
     }
     if (this.nextReview() <= now) this.#review(verdicts.sorted('reviewAt').keys(undefined, now), pass);
     return pass.changes;
+  }
+
+  #subjectsIn(dirt: Dirt): Subjects {
+    if (this.#subjects?.dirt !== dirt) {
+      const list = ABOUT.map((about) => ({
+        about,
+        rules: this.#subjectRules.get(about) ?? [],
+        dirty: dirt.subjects[about],
+      }));
+      this.#subjects = { dirt, list };
+    }
+    return this.#subjects.list;
+  }
+
+  /** A new forecast can start the timed rules' conflicts, and can end any. */
+  #checkTimed(key: string, strict: boolean, pass: Pass): void {
+    const holding = this.#maps.verdicts.get(key)?.kinds;
+    const rules = holding
+      ? this.#tripRules.filter(({ timed, kind }) => timed || holding.includes(kind))
+      : this.#timedRules;
+    const examined = this.#examineTrip(key, strict, rules);
+    if (holding || examined.findings.length + examined.failures.length > 0)
+      this.#judge.judge(key, examined, pass);
   }
 
   /** For a clock that was set back, and for stored conflicts whose subject or rule is gone. */
@@ -92,44 +125,46 @@ export class Detector {
 
   #examine(subject: string, strict: boolean): Examined {
     const about = subject.slice(0, subject.indexOf('/'));
-    if (!this.#subjectRules.has(about)) return this.#examineTrip(subject, strict, true);
+    if (!this.#subjectRules.has(about)) return this.#examineTrip(subject, strict, this.#tripRules);
     return this.#examineSubject(about as About, subject.slice(about.length + 1), strict);
   }
 
-  #examineTrip(key: string, strict: boolean, runChanged: boolean): Examined {
+  #examineTrip(key: string, strict: boolean, rules: readonly TripRule[]): Examined {
     const railway = this.#railway;
     const run = railway.runs.get(key);
     const forecast = railway.forecasts.get(key);
     const examined: Examined = { findings: [], failures: [], trip: run?.trip };
     if (!run || !forecast) return examined;
-    const holding = this.#maps.verdicts.get(key)?.kinds;
-    for (const rule of this.#tripRules) {
-      if (runChanged || rule.timed || holding?.includes(rule.kind))
-        examine(examined, rule, strict, () => rule.check(run, forecast, railway));
+    for (const rule of rules) {
+      try {
+        note(examined, rule, rule.check(run, forecast, railway));
+      } catch (error) {
+        fail(examined, rule, error as Error, strict);
+      }
     }
     return examined;
   }
 
   #examineSubject(about: About, key: string, strict: boolean): Examined {
     const examined: Examined = { findings: [], failures: [], trip: undefined };
-    for (const rule of this.#subjectRules.get(about) ?? [])
-      examine(examined, rule, strict, () => rule.check(key, this.#railway));
+    for (const rule of this.#subjectRules.get(about) ?? []) {
+      try {
+        note(examined, rule, rule.check(key, this.#railway));
+      } catch (error) {
+        fail(examined, rule, error as Error, strict);
+      }
+    }
     return examined;
   }
 }
 
+function note(examined: Examined, rule: Rule, findings: readonly Finding[]): void {
+  if (findings.length > 0)
+    for (const finding of findings) examined.findings.push({ kind: rule.kind, finding });
+}
+
 /** Only a strict examination lets a rule's error through. */
-function examine(
-  examined: Examined,
-  { kind, fallible }: Rule,
-  strict: boolean,
-  check: () => readonly Finding[],
-): void {
-  try {
-    for (const finding of check()) examined.findings.push({ kind, finding });
-  } catch (error) {
-    if (strict && !fallible)
-      throw new Error(`the rule ${kind} failed: ${(error as Error).message}`, { cause: error });
-    examined.failures.push(`${kind}\n${(error as Error).message}`);
-  }
+function fail(examined: Examined, { kind, fallible }: Rule, error: Error, strict: boolean): void {
+  if (strict && !fallible) throw new Error(`the rule ${kind} failed: ${error.message}`, { cause: error });
+  examined.failures.push(`${kind}\n${error.message}`);
 }

@@ -52,6 +52,7 @@ export class Engine {
   readonly #zone: ((time: Seconds) => Seconds) | undefined;
   readonly #detector: Detector;
   readonly #state = this.grid.map<Tally>('engine')();
+  #cleanDirt: Dirt | undefined;
 
   constructor(settings: Partial<Settings> = {}, rules: readonly Rule[] = RULES) {
     this.railway = declareRailway(this.grid, { ...DEFAULT_SETTINGS, ...settings });
@@ -231,20 +232,21 @@ export class Engine {
     return this.grid.transact(() => {
       const { writes } = this.grid;
       const mark = writes.length;
-      const round: Round = {
-        tally: { ...this.#tally, clock: this.railway.settings.clock },
-        wall,
-        outcomes: [],
-      };
+      const { now, offset, applied, rejected, held, sweptAt } = this.#tally;
+      const tally = { now, offset, applied, rejected, held, sweptAt, clock: this.railway.settings.clock };
+      const round: Round = { tally, wall, outcomes: [] };
       work(round);
 
-      const dirt = new Dirt();
+      // A round that fails leaves its dirt half done, and the next starts afresh.
+      const dirt = this.#cleanDirt ?? new Dirt();
+      this.#cleanDirt = undefined;
       for (let index = mark; index < writes.length; index++) touch(dirt, this.railway, writes[index]);
       derive(this.railway, dirt);
-      const changes = this.#detector.detect(dirt, round.tally.now, strict);
-      if (round.tally.now < this.now) changes.push(...this.#detector.reviewAll(round.tally.now));
-      this.marks.follow(changes, round.tally.now);
-      this.#state.set('tally', round.tally);
+      const changes = this.#detector.detect(dirt, tally.now, strict);
+      this.#cleanDirt = dirt;
+      if (tally.now < now) changes.push(...this.#detector.reviewAll(tally.now));
+      this.marks.follow(changes, tally.now);
+      this.#state.set('tally', tally);
       return { outcomes: round.outcomes, changes };
     });
   }

@@ -92,7 +92,7 @@ export class Judge {
     }
     for (const [id, conflict] of holding) {
       const before = open.get(id)?.conflict;
-      if (sameData(before, conflict)) continue;
+      if (before?.message === conflict.message && sameData(before, conflict)) continue;
       open.set(id, { subject, conflict });
       closed.delete(id);
       pass.changes.push({ change: before ? 'updated' : 'opened', conflict });
@@ -138,25 +138,32 @@ export class Judge {
 /** A review that comes too early does no harm, so a verdict stands until its own is due. */
 function renewed(
   old: Verdict | undefined,
-  examined: Examined,
+  { findings, failures }: Examined,
   reviewAt: Seconds,
   watches: string[],
   now: Seconds,
 ): Verdict | undefined {
-  const { findings, failures } = examined;
   if (findings.length + failures.length === 0) return undefined;
-  const kinds = [
-    ...new Set([...findings.map(({ kind }) => kind), ...failures.map((each) => each.split('\n')[0])]),
-  ];
-  const { reviewAt: planned = Infinity } = old ?? {};
-  const same = (a: readonly string[], b: readonly string[]): boolean =>
-    a.length === b.length && a.every((item, index) => item === b[index]);
+  const kinds: string[] = [];
+  let isAhead = failures.length === 0;
+  for (const { kind, finding } of findings) {
+    if (!kinds.includes(kind)) kinds.push(kind);
+    isAhead &&= (finding.startsAt ?? -Infinity) > now;
+  }
+  for (const failure of failures) kinds.push(failure.split('\n')[0]);
+  const planned = old?.reviewAt ?? Infinity;
   const stands =
-    old &&
+    old?.isAhead === isAhead &&
     now < planned &&
     planned <= reviewAt &&
-    same(old.kinds, kinds) &&
-    same(old.watches, watches) &&
-    same(old.failures, failures);
-  return stands ? old : { kinds, reviewAt: reviewAt < Infinity ? reviewAt : undefined, watches, failures };
+    isSame(old.kinds, kinds) &&
+    isSame(old.watches, watches) &&
+    isSame(old.failures, failures);
+  return stands
+    ? old
+    : { kinds, reviewAt: reviewAt < Infinity ? reviewAt : undefined, isAhead, watches, failures };
+}
+
+function isSame(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
 }

@@ -7,9 +7,16 @@ export const MINUTE = 60;
 export const HOUR = 3600;
 export const DAY = 86_400;
 
+/** Events come in order of time, and an actual's time is mostly its stamp. */
+const lastRead = { time: '', seconds: 0 };
+
 /** Reads a validated ISO 8601 time. */
 export function toSeconds(time: string): Seconds {
-  return Date.parse(time) / 1000;
+  if (time !== lastRead.time) {
+    lastRead.time = time;
+    lastRead.seconds = Date.parse(time) / 1000;
+  }
+  return lastRead.seconds;
 }
 
 /** The UTC offset in which a validated ISO 8601 time is written. */

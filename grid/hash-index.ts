@@ -15,6 +15,10 @@ export class HashIndex<Value> {
     return this.#buckets.get(item) ?? NO_KEYS;
   }
 
+  has(item: Scalar): boolean {
+    return this.#buckets.has(item);
+  }
+
   /** The distinct values of the field. */
   items(): Iterable<Scalar> {
     return this.#buckets.keys();

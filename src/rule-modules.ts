@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { Refusal } from '../domain/refusal.ts';
 import { kindsOf, RULES } from '../domain/rules/index.ts';
-import { ABOUT, type Finding, type Rule } from '../domain/rules/rule.ts';
+import type { Finding, Rule } from '../domain/rules/rule.ts';
 import type { Config } from './config.ts';
 
 const method = z.custom<(...parts: unknown[]) => unknown>(
@@ -14,7 +14,7 @@ const time = z.number().min(0).max(3e10);
 
 const ruleSchema = z.object({
   kind: z.string().regex(/^[a-z][a-z0-9-]{0,63}$/, 'must be lower-case letters, digits and hyphens'),
-  about: z.enum(ABOUT).optional(),
+  about: z.enum(['unit', 'appointment']).optional(),
   check: method,
   lacks: method.optional(),
   unchecked: method.optional(),

@@ -147,3 +147,16 @@ function portions(
   }
   return [...found.values()];
 }
+
+/** Whether a rule asks for a run's order or orientation, which hang on all that its units did before. */
+export function dependsOnOrder({ facts }: Railway, run: Run): boolean {
+  const isRestricted = ({ rotation }: Piece): boolean =>
+    facts.defects.find('unit', rotation).some(({ effect }) => effect === 'not-leading');
+  return partingsOf(run).length > 0 || run.pieces.some(isRestricted);
+}
+
+/** The calls at which a run's train parts. */
+export function partingsOf(run: Run): number[] {
+  if (run.pieces.length < 2) return [];
+  return [...new Set(run.pieces.map(({ to }) => to))].filter((call) => portionsAfter(run, call).length > 1);
+}

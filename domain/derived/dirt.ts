@@ -4,44 +4,12 @@ import { wayKey } from '../facts/network.ts';
 import { sameData } from '../facts/subjects.ts';
 import type { Railway } from '../railway.ts';
 import type { About } from '../rules/rule.ts';
+import { Dirty } from './dirty.ts';
 
-/** The keys of one kind that must be worked out again. Most events leave most kinds clean, at no cost. */
-export class Dirty {
-  #keys: Set<string> | undefined;
-
-  get any(): boolean {
-    return this.#keys !== undefined;
-  }
-
-  add(key: string): void {
-    this.#keys ??= new Set();
-    this.#keys.add(key);
-  }
-
-  addAll(keys: Iterable<string>): void {
-    for (const key of keys) this.add(key);
-  }
-
-  has(key: string): boolean {
-    return this.#keys?.has(key) ?? false;
-  }
-
-  [Symbol.iterator](): Iterator<string> {
-    return (this.#keys ?? CLEAN)[Symbol.iterator]();
-  }
-
-  /** Hands over the keys, and starts clean. */
-  take(): Iterable<string> {
-    const keys = this.#keys ?? CLEAN;
-    this.#keys = undefined;
-    return keys;
-  }
-}
-
-const CLEAN: readonly string[] = [];
-
-/** What a set of changed facts has touched. Each stage of deriving adds to the stages after it. */
+/** What a set of changed facts has touched. Each stage of deriving adds to the stages after it, and all end clean. */
 export class Dirt {
+  /** Whether anything has changed but reports of where trains are, which most events are. */
+  beyondSightings = false;
   /** A set section can join stations that are far apart, so it touches every junction. */
   network = false;
   readonly junctions = new Dirty();
@@ -52,7 +20,11 @@ export class Dirt {
   readonly units = new Dirty();
   readonly workings = new Dirty();
   readonly rotations = new Dirty();
+  /** Units whose work is the same, but whose trips must be checked again. */
+  readonly fitness = new Dirty();
   readonly crews = new Dirty();
+  /** Trips whose runs may meet other blockages, and are otherwise the same. */
+  readonly obstacles = new Dirty();
   readonly runs = new Dirty();
   readonly forecasts = new Dirty();
   /** Trips for all rules, and for those that read the forecast. */
@@ -62,6 +34,9 @@ export class Dirt {
   readonly sighted = new Dirty();
   /** Units whose latest fix must be held against the plan again. */
   readonly strays = new Dirty();
+  /** Units with a newer fix, which can only put off the time at which they fall silent. */
+  readonly located = new Dirty();
+  readonly movedClashes = new Dirty();
   /** Clashes whose times are the same, and whose cause may not be. */
   readonly standingClashes = new Dirty();
   /** The subjects of the other rules. */
@@ -93,15 +68,12 @@ const both = <Fact>({ before, after }: Change<Fact>): Fact[] =>
   [before, after].filter((fact) => fact !== undefined);
 
 const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
-  progress: (dirt, _, { key }) => dirt.forecasts.add(key),
-  positions: (dirt, _, { key }) => dirt.strays.add(key),
-  heard: (dirt, _, { key }) => dirt.subjects.source.add(key),
-  facings: (dirt, _, { key }) => dirt.rotations.add(key),
+  facings: (dirt, _, { key }) => dirt.fitness.add(key),
   availability: (dirt, _, { key }) => dirt.crews.add(key),
   blockages(dirt, { facts }, change) {
     dirt.closures.add(change.key);
     for (const { from, platform } of both(change))
-      if (platform !== undefined) dirt.runs.addAll(facts.trips.hash('station').keys(from));
+      if (platform !== undefined) dirt.timedChecks.addAll(facts.trips.hash('station').keys(from));
   },
   maintenance(dirt, _, change) {
     dirt.subjects.appointment.add(change.key);
@@ -114,7 +86,7 @@ const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
     if (!same || closures.size > 0) dirt.trips.add(key);
   },
   defects(dirt, _, change) {
-    for (const { unit } of both(change)) dirt.rotations.add(unit);
+    for (const { unit } of both(change)) dirt.fitness.add(unit);
   },
   duties(dirt, _, change) {
     if (!differs(change)) return;
@@ -147,9 +119,9 @@ const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
     dirt.trips.addAll(trips);
     dirt.subjects.station.add(key);
     dirt.subjects.appointment.addAll(facts.maintenance.hash('station').keys(key));
-    dirt.rotations.addAll(facts.units.hash('station').keys(key));
+    dirt.units.addAll(facts.units.hash('station').keys(key));
     dirt.closures.addAll(facts.blockages.hash('station').keys(key));
-    dirt.strays.addAll(facts.positions.keys());
+    for (const marked of [dirt.strays, dirt.subjects.fix]) marked.addAll(facts.positions.keys());
     if (sameData(before?.position, after?.position)) return;
     dirt.paths.addAll(paths.hash('covers').keys(key));
     for (const { stations } of facts.trips.values(trips)) dirt.junctions.addAll(stations);
@@ -167,5 +139,16 @@ const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
 
 /** Notes what one write touches. Writes to maps that nothing is derived from touch nothing. */
 export function touch(dirt: Dirt, railway: Railway, change: Change): void {
-  (TOUCHES[change.map.name as keyof Facts] as Touch<unknown> | undefined)?.(dirt, railway, change);
+  const { map, key } = change;
+  const { progress, positions, heard } = railway.facts;
+  if (map === progress) dirt.forecasts.add(key);
+  else if (map === heard) dirt.subjects.source.add(key);
+  else if (map === positions) {
+    dirt.strays.add(key);
+    dirt.located.add(key);
+  } else {
+    const touches = TOUCHES[map.name as keyof Facts] as Touch<unknown> | undefined;
+    dirt.beyondSightings ||= touches !== undefined;
+    touches?.(dirt, railway, change);
+  }
 }

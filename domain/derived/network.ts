@@ -10,6 +10,7 @@ import type { Track } from './types.ts';
 export function deriveNetwork(railway: Railway, dirt: Dirt): void {
   const { facts, junctions, paths, closures } = railway;
   if (dirt.network) dirt.junctions.addAll(junctions.keys());
+  dirt.network = false;
 
   const ways = new Set<string>();
   /** The stations whose sections have changed. */
@@ -64,6 +65,6 @@ function markTripsOver(railway: Railway, dirt: Dirt, closure: Track | undefined)
   const keys = [...ways].flatMap((way) => tripsOn(railway, way));
   for (const key of [...keys, ...parts.flatMap((part) => [...facts.trips.hash('station').keys(part)])]) {
     // A cancellation may inherit the blockage as its cause, which its duties carry.
-    (facts.alterations.get(key) ? dirt.trips : dirt.runs).add(key);
+    (facts.alterations.get(key) ? dirt.trips : dirt.obstacles).add(key);
   }
 }

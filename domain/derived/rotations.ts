@@ -52,10 +52,10 @@ export function rotationOf(railway: Railway, key: string): Rotation | undefined 
 }
 
 /** Puts a driver's pieces in order, and links them. A driver who is away holds no train up. */
-export function crewOf(railway: Railway, key: string): Crew | undefined {
+export function crewOf(railway: Railway, key: string, known?: readonly Piece[]): Crew | undefined {
   const duty = railway.facts.crewDuties.get(key);
   if (!duty) return undefined;
-  const working = workingOf(railway, key, { ...duty, duty: duty.crewDuty, decisions: [] });
+  const working = workingOf(railway, key, { ...duty, duty: duty.crewDuty, decisions: [] }, known);
   const pieces = working.pieces.toSorted(comparePieces);
   const absences = absencesOf(railway.facts, key);
   const isAway = (piece: Piece): boolean =>

@@ -3,8 +3,8 @@ import { plannedTimes } from '../facts/calls.ts';
 import type { Decision, Trip } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import { comparePieces } from './rotations.ts';
-import { obstaclesOf, pathsOf } from './tracks.ts';
-import type { Driver, Formation, Link, Piece, Run, Start } from './types.ts';
+import { obstaclesOn, pathsOf } from './tracks.ts';
+import type { Driver, Formation, Link, Obstacle, Path, Piece, Run, Start } from './types.ts';
 
 const NONE: readonly never[] = [];
 
@@ -31,9 +31,7 @@ export function runOf(railway: Railway, key: string, trip: Trip): Run {
   }
 
   const cancelled = cancelledHops(trip, railway.facts.alterations.get(key));
-  const obstacles = obstaclesOf(railway, trip).filter(
-    ({ hop, blockage }) => !cancelled[hop] && blockage.liftedAt === undefined,
-  );
+  const paths = pathsOf(railway, trip);
   const { drivers, crewLinks, crewOnward } = crewsOn(railway, key, links);
   let formation: Formation | undefined;
   return {
@@ -51,13 +49,31 @@ export function runOf(railway: Railway, key: string, trip: Trip): Run {
     links: trimmed(links),
     onward: trimmed(onward),
     starts: trimmed(starts),
-    obstacles: trimmed(obstacles),
-    paths: pathsOf(railway, trip),
+    obstacles: openObstacles(railway, paths, (hop) => !cancelled[hop]),
+    paths,
     drivers,
     crewLinks,
     crewOnward,
     cuts: trimmed(cutsOf(railway, key)),
   };
+}
+
+/** The run itself, if it meets the same blockages as it did. */
+export function withObstacles(railway: Railway, run: Run): Run {
+  const obstacles = openObstacles(railway, run.paths, (hop) => run.formations[hop] !== undefined);
+  const isSame = ({ hop, blockage }: Obstacle, index: number): boolean =>
+    run.obstacles[index].hop === hop && run.obstacles[index].blockage === blockage;
+  return obstacles.length === run.obstacles.length && obstacles.every(isSame) ? run : { ...run, obstacles };
+}
+
+function openObstacles(
+  railway: Railway,
+  paths: readonly Path[],
+  runs: (hop: number) => boolean,
+): readonly Obstacle[] {
+  return trimmed(
+    obstaclesOn(railway, paths).filter(({ hop, blockage }) => runs(hop) && blockage.liftedAt === undefined),
+  );
 }
 
 function cutsOf({ facts }: Railway, key: string): Decision[] {

@@ -86,16 +86,20 @@ export function tripsOn({ facts }: Railway, way: string): string[] {
 }
 
 /** Every blockage on a trip's track, lifted ones too, in order of hop and blockage. */
-export function obstaclesOf({ facts, paths, closures }: Railway, { stations }: Trip): Obstacle[] {
+export function obstaclesOf(railway: Railway, trip: Trip): Obstacle[] {
+  return railway.closures.size > 0 ? obstaclesOn(railway, pathsOf(railway, trip)) : [];
+}
+
+export function obstaclesOn({ facts, closures }: Railway, paths: readonly Path[]): Obstacle[] {
   const obstacles: Obstacle[] = [];
-  if (closures.size === 0) return obstacles;
   const closing = closures.hash('covers');
-  for (let hop = 0; hop + 1 < stations.length; hop++) {
-    const found: string[] = [];
-    for (const part of paths.get(wayKey(stations[hop], stations[hop + 1]))?.covers ?? [stations[hop]]) {
-      for (const key of closing.keys(part)) if (!found.includes(key)) found.push(key);
+  for (let hop = 0; hop < paths.length && closures.size > 0; hop++) {
+    let found: string[] | undefined;
+    for (const part of paths[hop].covers) {
+      const keys = closing.keys(part);
+      if (keys.size > 0) found = [...new Set([...(found ?? []), ...keys])];
     }
-    for (const blockage of facts.blockages.values(found.sort())) obstacles.push({ hop, blockage });
+    if (found) for (const blockage of facts.blockages.values(found.sort())) obstacles.push({ hop, blockage });
   }
   return obstacles;
 }

@@ -12,8 +12,8 @@ const unassigned = (dutyKey: string): string => `\n${dutyKey}`;
 /** A unit's duty, or a driver's, which has no plan of units and no decisions. */
 type Work = Pick<Duty, 'duty' | 'date' | 'legs' | 'decisions'> & Partial<Pick<Duty, 'planned'>>;
 
-/** Cuts a duty's legs into pieces, and notes the gaps that cancellations leave. */
-export function workingOf(railway: Railway, key: string, duty: Work): Working {
+/** Cuts a duty's legs into pieces, and notes the gaps that cancellations leave. A piece that is `known` is kept. */
+export function workingOf(railway: Railway, key: string, duty: Work, known: readonly Piece[] = []): Working {
   const pieces: Piece[] = [];
   const gaps: Gap[] = [];
   const rotations = new Set(duty.decisions.flatMap(({ units }) => units));
@@ -36,7 +36,33 @@ export function workingOf(railway: Railway, key: string, duty: Work): Working {
       gaps.push({ rotation, departure: plannedTimes(trip)[departureFrom(call)], cause });
     }
   }
-  return { pieces, gaps, decisions: duty.decisions, rotations: [...rotations] };
+  // A duty may list one leg twice, and those stay two pieces.
+  const unused = [...known];
+  const kept = (piece: Piece): Piece => {
+    const index = unused.findIndex((other) => isSame(other, piece));
+    return index < 0 ? piece : unused.splice(index, 1)[0];
+  };
+  return {
+    pieces: known.length > 0 ? pieces.map(kept) : pieces,
+    gaps,
+    decisions: duty.decisions,
+    rotations: [...rotations],
+  };
+}
+
+/** Its other fields follow from these. */
+function isSame(a: Piece, b: Piece): boolean {
+  return (
+    a.trip === b.trip &&
+    a.from === b.from &&
+    a.to === b.to &&
+    a.unit === b.unit &&
+    a.type === b.type &&
+    a.position === b.position &&
+    a.travels === b.travels &&
+    a.standIn === b.standIn &&
+    a.decision === b.decision
+  );
 }
 
 function pieceOf(

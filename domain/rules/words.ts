@@ -2,7 +2,7 @@ import type { Piece } from '../derived/types.ts';
 import type { Facts } from '../facts/maps.ts';
 import type { Trip } from '../facts/types.ts';
 import type { Language } from '../language.ts';
-import { HOUR, MINUTE, type Seconds, toIso } from '../time.ts';
+import { DAY, HOUR, MINUTE, type Seconds, toIso } from '../time.ts';
 
 /** The same thing in each language. English stands in for one that is missing. */
 export type Translated<Text> = { readonly en: Text } & { readonly [Other in Language]?: Text };
@@ -32,6 +32,8 @@ const VOCABULARY = {
     list: new Intl.ListFormat('nl'),
   },
 };
+
+const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, '0');
 
 /** The wording of explanations. Seconds show only where there are some, so that the arithmetic adds up. */
 export class Words {
@@ -79,7 +81,10 @@ export class Words {
   }
 
   time(time: Seconds): string {
-    return this.iso(Math.round(time)).slice(11, 19).replace(/:00$/, '');
+    const whole = Math.round(time);
+    const ofDay = (((whole + this.#offsetAt(whole)) % DAY) + DAY) % DAY;
+    const minutes = `${twoDigits(ofDay / HOUR)}:${twoDigits((ofDay % HOUR) / MINUTE)}`;
+    return ofDay % MINUTE > 0 ? `${minutes}:${twoDigits(ofDay % MINUTE)}` : minutes;
   }
 
   /** `08:32 (+9 min)`, or just `08:23` when on time. */
@@ -90,13 +95,9 @@ export class Words {
 
   duration(seconds: Seconds): string {
     const whole = Math.round(seconds);
-    const parts = {
-      [VOCABULARY[this.language].hours]: Math.floor(whole / HOUR),
-      min: Math.floor((whole % HOUR) / MINUTE),
-      s: whole % MINUTE,
-    };
-    const named = Object.entries(parts).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
-    return named.join(' ') || '0 min';
+    const part = (count: number, name: string): string => (count >= 1 ? ` ${Math.floor(count)} ${name}` : '');
+    const hours = part(whole / HOUR, VOCABULARY[this.language].hours);
+    return (hours + part((whole % HOUR) / MINUTE, 'min') + part(whole % MINUTE, 's')).slice(1) || '0 min';
   }
 
   /** `+ 9 min` or `− 2 min`, as a line of a sum. */

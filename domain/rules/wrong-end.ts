@@ -1,4 +1,11 @@
-import { orderOn, type Portion, portionsAfter, reverses, reversesOn } from '../derived/composition.ts';
+import {
+  orderOn,
+  type Portion,
+  partingsOf,
+  portionsAfter,
+  reverses,
+  reversesOn,
+} from '../derived/composition.ts';
 import type { Piece, Run } from '../derived/types.ts';
 import { arrivalAt, departureFrom } from '../facts/calls.ts';
 import type { Railway } from '../railway.ts';
@@ -16,7 +23,7 @@ interface Leaving extends Portion {
 export const wrongEnd: TripRule = {
   kind: 'wrong-end',
   lacks(run, railway) {
-    return partings(run).some((call) => !orderOn(railway, run, call - 1))
+    return partingsOf(run).some((call) => !orderOn(railway, run, call - 1))
       ? {
           en: 'a train that parts, with its units in an unknown order',
           nl: 'een trein die splitst, met een onbekende volgorde van het materieel',
@@ -24,7 +31,7 @@ export const wrongEnd: TripRule = {
       : undefined;
   },
   check: (run, forecast, railway) =>
-    partings(run).flatMap((call): Finding[] => {
+    partingsOf(run).flatMap((call): Finding[] => {
       const order = orderOn(railway, run, call - 1);
       const stuck =
         order &&
@@ -66,11 +73,6 @@ export const wrongEnd: TripRule = {
       ];
     }),
 };
-
-function partings(run: Run): number[] {
-  if (run.pieces.length < 2) return [];
-  return [...new Set(run.pieces.map(({ to }) => to))].filter((call) => portionsAfter(run, call).length > 1);
-}
 
 function leaving(run: Run, call: number, railway: Railway): Leaving[] {
   return portionsAfter(run, call).map((portion) => {

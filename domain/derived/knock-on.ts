@@ -1,0 +1,54 @@
+import { sameCause } from '../conflict.ts';
+import type { Railway } from '../railway.ts';
+import type { Dirt } from './dirt.ts';
+import { forecastArrival, forecastDeparture, forecastOf, latenessCause, waitSeconds } from './forecast.ts';
+import type { Forecast, Link, Run } from './types.ts';
+
+/** A trip's forecast was worked out again. */
+export interface Shift {
+  readonly run: Run;
+  readonly before: Forecast | undefined;
+  readonly after: Forecast;
+}
+
+/** Knock-on has no cycles, so passing each change on until nothing changes gives the one right answer. */
+export function deriveForecasts(railway: Railway, dirt: Dirt): Shift[] {
+  const { runs, forecasts } = railway;
+  const shifts: Shift[] = [];
+  while (dirt.forecasts.any) {
+    for (const key of dirt.forecasts.take()) {
+      const run = runs.get(key);
+      if (!run) continue;
+      const shift = { run, before: forecasts.get(key), after: forecastOf(railway, run) };
+      forecasts.set(key, shift.after);
+      shifts.push(shift);
+      dirt.timedChecks.add(key);
+      for (const link of run.onward) passOn(dirt, link, shift);
+      for (const link of run.crewOnward) passOn(dirt, link, shift);
+      markUnits(railway, dirt, shift);
+    }
+  }
+  return shifts;
+}
+
+function passOn(dirt: Dirt, link: Link, { before, after }: Shift): void {
+  const moves = forecastArrival(link.a, before) !== forecastArrival(link.a, after);
+  if (moves) dirt.timedChecks.add(link.b.tripKey);
+  if (waitSeconds(link, before) <= 0 && waitSeconds(link, after) <= 0) return;
+  if (moves || !sameCause(latenessCause(link.a, before), latenessCause(link.a, after)))
+    dirt.forecasts.add(link.b.tripKey);
+}
+
+function markUnits({ facts, strays }: Railway, dirt: Dirt, { run, before, after }: Shift): void {
+  for (const piece of run.pieces) {
+    const { rotation } = piece;
+    if (before?.lastActual !== after.lastActual) dirt.sighted.add(rotation);
+    const [was, is] = [forecastDeparture(piece, before), forecastDeparture(piece, after)];
+    if (strays.get(rotation) || (was !== is && facts.positions.get(rotation)))
+      dirt.subjects.fix.add(rotation);
+    const isSame =
+      forecastArrival(piece, before) === forecastArrival(piece, after) && after.lateness.length === 0;
+    if (!isSame)
+      for (const id of facts.maintenance.hash('unit').keys(rotation)) dirt.subjects.appointment.add(id);
+  }
+}
