@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Conflict, ConflictChange } from './conflict.ts';
 import type { ConflictMaps, Verdict } from './conflict-maps.ts';
-import { endOfPlan } from './facts/maps.ts';
 import { sameData } from './facts/subjects.ts';
 import type { Trip } from './facts/types.ts';
 import { awaitsActual } from './overdue.ts';
@@ -107,7 +106,7 @@ export class Judge {
     trip: Trip | undefined,
   ): Conflict {
     const { pieces, shortfall, cause } = finding;
-    const words = this.#words(finding.offset ?? trip?.offset ?? this.#planOffset());
+    const words = this.#words(finding.offset ?? trip?.offset ?? 0);
     const dueAt = words.iso(finding.dueAt);
     const fixed = this.#railway.settings.rules[kind];
     return {
@@ -125,13 +124,6 @@ export class Judge {
       message: finding.explain.en(words),
       cause: cause.id === undefined ? { kind: cause.kind } : { kind: cause.kind, id: cause.id },
     };
-  }
-
-  #planOffset(): Seconds {
-    const { trips } = this.#railway.facts;
-    return (
-      trips.get(trips.sorted('arrival').find(endOfPlan(this.#railway.facts), () => true) ?? '')?.offset ?? 0
-    );
   }
 }
 
