@@ -15,7 +15,7 @@ export function refuseFuture(at: Seconds, wall: Seconds): void {
 
 /** Moves the event clock on, but never far beyond the plan, where it would end every conflict. */
 export function followEvent({ facts, settings }: Railway, event: Event, at: Seconds, tally: Tally): void {
-  const firstTrip = event.type === 'trip.set' && facts.trips.size === 1;
+  const firstTrip = (event.type === 'trip.set' || event.type === 'trip.stated') && facts.trips.size === 1;
   if (at <= tally.now && !firstTrip) return;
   const lastArrival = endOfPlan(facts);
   if (at > lastArrival + BEYOND_PLAN) {

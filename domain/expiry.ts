@@ -26,6 +26,7 @@ export function dropFactsBefore(railway: Railway, time: Seconds): void {
     toSeconds(date) < time && legs.every((leg) => !facts.trips.get(leg.tripKey));
   dropWhere(facts.duties, hasNoTrips);
   dropWhere(facts.crewDuties, hasNoTrips);
+  dropWhere(facts.statements, ({ at, date, ownsTrip }) => !ownsTrip && Math.max(at, toSeconds(date)) < time);
   for (const key of facts.formerCrews.keys())
     if (toSeconds(key.slice(0, key.indexOf('/'))) < time && !facts.trips.get(key))
       facts.formerCrews.delete(key);
@@ -54,7 +55,9 @@ function carryForward(railway: Railway, tripKey: string, horizon: Seconds): void
     const counts = service && piece.departure >= service.time;
     facts.units.set(piece.unit, {
       ...unit,
-      restart: isLatest ? { station: destinationOf(piece), time: piece.departure + 1 } : restart,
+      restart: isLatest
+        ? { station: destinationOf(piece), time: piece.departure + 1, offset: piece.trip.offset }
+        : restart,
       service: counts ? { ...service, km: service.km - kilometresOf(railway, piece) } : service,
     });
 

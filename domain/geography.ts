@@ -16,8 +16,10 @@ const RADIANS = Math.PI / 180;
 export function offLine(point: Position, a: Position, b: Position): { metres: number; length: number } {
   const north = EARTH_RADIUS_METRES * RADIANS;
   const east = north * Math.cos(point.lat * RADIANS);
-  const [x, y] = [(point.lon - a.lon) * east, (point.lat - a.lat) * north];
-  const [dx, dy] = [(b.lon - a.lon) * east, (b.lat - a.lat) * north];
+  const x = (point.lon - a.lon) * east;
+  const y = (point.lat - a.lat) * north;
+  const dx = (b.lon - a.lon) * east;
+  const dy = (b.lat - a.lat) * north;
   const square = dx * dx + dy * dy;
   const along = Math.max(0, Math.min(1, (x * dx + y * dy) / (square || 1)));
   return { metres: Math.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2), length: Math.sqrt(square) };

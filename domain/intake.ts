@@ -213,7 +213,8 @@ export class Intake {
 
   #subjectSetBy(event: Event): string | undefined {
     const { trips, duties, crewDuties } = this.#railway.facts;
-    if (event.type === 'trip.set') return subjectOf(trips, datedKey(event.date, event.trip));
+    if (event.type === 'trip.set' || event.type === 'trip.stated')
+      return subjectOf(trips, datedKey(event.date, event.trip));
     if (event.type === 'duty.set') return subjectOf(duties, datedKey(event.date, event.duty));
     if (event.type === 'crew-duty.set') return subjectOf(crewDuties, datedKey(event.date, event.crewDuty));
     return event.type === 'plan.activated' ? subjectOf(this.plans, event.plan) : undefined;

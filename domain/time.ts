@@ -26,12 +26,29 @@ export function writtenOffset(time: string): Seconds {
   return time.at(-6) === '-' ? -size : size;
 }
 
+/** `Date` is slow to write, and most times are on one day. */
+const lastWritten = { day: Number.NaN, date: '' };
+
 /** Writes `2027-01-04T08:35:00+01:00`, with milliseconds only where there are some. */
 export function toIso(time: Seconds, offset: Seconds = 0): string {
-  const local = new Date(Math.round((time + offset) * 1000)).toISOString().replace('.000', '');
-  if (offset === 0) return local;
-  const size = new Date(Math.abs(offset) * 1000).toISOString().slice(11, 16);
-  return `${local.slice(0, -1)}${offset < 0 ? '-' : '+'}${size}`;
+  const milliseconds = Math.round((time + offset) * 1000);
+  const day = Math.floor(milliseconds / (DAY * 1000));
+  if (day !== lastWritten.day)
+    Object.assign(lastWritten, { day, date: new Date(milliseconds).toISOString().slice(0, -13) });
+  const ofDay = milliseconds / 1000 - day * DAY;
+  const fraction = (milliseconds - day * DAY * 1000) % 1000;
+  const clock = `${hoursAndMinutes(ofDay)}:${twoDigits(ofDay % MINUTE)}${fraction > 0 ? `.${String(fraction).padStart(3, '0')}` : ''}`;
+  const zone = offset === 0 ? 'Z' : `${offset < 0 ? '-' : '+'}${hoursAndMinutes(Math.abs(offset))}`;
+  return lastWritten.date + clock + zone;
+}
+
+export function twoDigits(value: number): string {
+  return value < 10 ? `0${Math.floor(value)}` : String(Math.floor(value));
+}
+
+/** `08:35`, for under a day. */
+export function hoursAndMinutes(duration: Seconds): string {
+  return `${twoDigits(duration / HOUR)}:${twoDigits((duration % HOUR) / MINUTE)}`;
 }
 
 /** The UTC offset of a time zone at any time. Clocks change on quarter hours, so each is looked up once. */

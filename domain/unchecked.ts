@@ -4,7 +4,7 @@ import { endOfPlan } from './facts/maps.ts';
 import type { Phrase } from './language.ts';
 import type { Railway } from './railway.ts';
 import { kindsOf } from './rules/index.ts';
-import { parseLacks } from './rules/lacks.ts';
+import { naming, parseLacks } from './rules/lacks.ts';
 import type { Rule } from './rules/rule.ts';
 import { inLanguage, type Wording } from './rules/words.ts';
 import { isOn } from './settings.ts';
@@ -18,6 +18,10 @@ export interface Omission {
 
 const NO_TRIPS: Phrase = { en: 'No trips are known.', nl: 'Er zijn geen ritten bekend.' };
 const SWITCHED_OFF: Phrase = { en: 'The rule is switched off.', nl: 'De regel is uitgeschakeld.' };
+const ONLY_IN_PART = {
+  en: 'Only single arrivals or departures, and not the whole journey, are known of',
+  nl: 'Alleen losse aankomsten of vertrekken, en niet de hele rit, zijn bekend van',
+};
 const PLAN_ENDED: Phrase = { en: 'The known plan has ended.', nl: 'Het bekende plan is afgelopen.' };
 
 /** Everything that the rules could not look at, one entry for each kind. Missing never means fine. */
@@ -27,14 +31,17 @@ export function uncheckedOf(
   rules: readonly Rule[],
   now: Seconds,
 ): Omission[] {
-  const { trips } = railway.facts;
-  if (trips.size === 0) return kindsOf(rules).map((kind) => ({ kind, reason: NO_TRIPS }));
+  const { trips, statements } = railway.facts;
+  const inPart = naming(ONLY_IN_PART, [...statements.hash('partial').keys(true)]);
+  if (trips.size === 0)
+    return kindsOf(rules).map((kind) => ({ kind, reason: joined([NO_TRIPS, ...inPart]) }));
   const lastArrival = endOfPlan(railway.facts);
   const outOfPlan = lastArrival < now ? kindsOf(rules).map((kind) => ({ kind, reason: PLAN_ENDED })) : [];
 
   const reasons = new Map<string, Phrase[]>();
   for (const { kind, reason } of [
     ...outOfPlan,
+    ...inPart.flatMap((reason) => kindsOf(rules).map((kind) => ({ kind, reason }))),
     ...lacking(railway, maps),
     ...rules.flatMap((rule) => unseenBy(rule, railway, now)),
     ...failed(maps),

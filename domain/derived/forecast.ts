@@ -7,6 +7,7 @@ import type { Seconds } from '../time.ts';
 import type { Forecast, Link, Piece, Run } from './types.ts';
 
 const PUNCTUAL: Forecast['lateness'] = [];
+const NO_WAITS: readonly Wait[] = [];
 
 export function forecastArrival(piece: Piece, forecast: Forecast | undefined): Seconds {
   return forecast?.times[arrivalAt(piece.to)] ?? piece.arrival;
@@ -14,11 +15,6 @@ export function forecastArrival(piece: Piece, forecast: Forecast | undefined): S
 
 export function forecastDeparture(piece: Piece, forecast: Forecast | undefined): Seconds {
   return forecast?.times[departureFrom(piece.from)] ?? piece.departure;
-}
-
-/** The links that can hold a trip up: its units' and its drivers'. */
-export function linksInto({ links, crewLinks }: Run): readonly Link[] {
-  return crewLinks.length > 0 ? [...links, ...crewLinks] : links;
 }
 
 export function latenessCause(piece: Piece, forecast: Forecast | undefined): Cause | undefined {
@@ -53,7 +49,7 @@ export function forecastOf(railway: Railway, run: Run): Forecast {
   const { reports, actuals } = progress;
   const { planned, trip } = run;
   const waits = waitsOf(railway, run);
-  const last = actuals.at(-1);
+  const last = actuals.length > 0 ? actuals[actuals.length - 1] : undefined;
   const lastActual = last?.moment ?? -1;
   if (!last && reports.length === 0 && waits.length === 0)
     return { times: planned, lastActual, lateness: PUNCTUAL };
@@ -84,9 +80,10 @@ export function forecastOf(railway: Railway, run: Run): Forecast {
   }
 
   let lateness = PUNCTUAL;
-  for (const { to: call } of run.crewOnward.length > 0 ? [...run.pieces, ...run.drivers] : run.pieces) {
+  for (const call of run.ends) {
     if (times[arrivalAt(call)] <= planned[arrivalAt(call)]) continue;
-    lateness = [...lateness, { call, cause: delayCause(run, progress, waits, times, arrivalAt(call)) }];
+    const late = { call, cause: delayCause(run, progress, waits, times, arrivalAt(call)) };
+    lateness = lateness.length > 0 ? [...lateness, late] : [late];
   }
   return { times, lastActual, lateness };
 }
@@ -96,15 +93,15 @@ function reportedDelay(report: Timing | undefined, actual: Timing | undefined): 
   return report && report.moment > actual.moment ? Math.max(report.delay, actual.delay) : actual.delay;
 }
 
-function waitsOf({ forecasts }: Railway, run: Run): Wait[] {
-  const waits: Wait[] = [];
-  for (const link of linksInto(run)) {
+function waitsOf({ forecasts }: Railway, run: Run): readonly Wait[] {
+  let waits = NO_WAITS;
+  for (const link of run.holds) {
     const inbound = forecasts.get(link.a.tripKey);
     const seconds = waitSeconds(link, inbound);
     if (seconds <= 0) continue;
     const first = departureFrom(link.b.from);
     const cancelled = run.formations.indexOf(undefined, link.b.from);
-    waits.push({
+    waits = waits.concat({
       first,
       last: cancelled < 0 ? Infinity : arrivalAt(cancelled),
       delay: link.b.departure + seconds - run.trip.times[first],
@@ -140,11 +137,18 @@ function delayCause(
   const delay = times[moment] - trip.times[moment];
   if (longest && longest.delay >= delay) return longest.cause;
 
-  let named: Timing | undefined;
-  for (const list of [reports, actuals]) {
-    for (const fact of list)
-      if (fact.cause && fact.moment <= moment && !(named && named.at > fact.at)) named = fact;
-  }
+  const named = newestWithCause(actuals, moment, newestWithCause(reports, moment, undefined));
   if (named?.cause) return named.cause;
   return longest && 2 * longest.delay >= delay ? longest.cause : { kind: 'delay', id: trip.trip };
+}
+
+function newestWithCause(
+  timings: readonly Timing[],
+  moment: number,
+  rival: Timing | undefined,
+): Timing | undefined {
+  let named = rival;
+  for (const fact of timings)
+    if (fact.cause && fact.moment <= moment && !(named && named.at > fact.at)) named = fact;
+  return named;
 }

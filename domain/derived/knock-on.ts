@@ -43,12 +43,11 @@ function markUnits({ facts, strays }: Railway, dirt: Dirt, { run, before, after 
   for (const piece of run.pieces) {
     const { rotation } = piece;
     if (before?.lastActual !== after.lastActual) dirt.sighted.add(rotation);
-    const [was, is] = [forecastDeparture(piece, before), forecastDeparture(piece, after)];
-    if (strays.get(rotation) || (was !== is && facts.positions.get(rotation)))
-      dirt.subjects.fix.add(rotation);
+    const moves = forecastDeparture(piece, before) !== forecastDeparture(piece, after);
+    if (strays.get(rotation) || (moves && facts.positions.get(rotation))) dirt.subjects.fix.add(rotation);
     const isSame =
       forecastArrival(piece, before) === forecastArrival(piece, after) && after.lateness.length === 0;
-    if (!isSame)
-      for (const id of facts.maintenance.hash('unit').keys(rotation)) dirt.subjects.appointment.add(id);
+    const visits = facts.maintenance.hash('unit');
+    if (!isSame && visits.has(rotation)) dirt.subjects.appointment.addAll(visits.keys(rotation));
   }
 }

@@ -33,6 +33,7 @@ export function runOf(railway: Railway, key: string, trip: Trip): Run {
   const cancelled = cancelledHops(trip, railway.facts.alterations.get(key));
   const paths = pathsOf(railway, trip);
   const { drivers, crewLinks, crewOnward } = crewsOn(railway, key, links);
+  const own = trimmed(links);
   let formation: Formation | undefined;
   return {
     key,
@@ -46,7 +47,7 @@ export function runOf(railway: Railway, key: string, trip: Trip): Run {
       return formation;
     }),
     pieces: trimmed(pieces),
-    links: trimmed(links),
+    links: own,
     onward: trimmed(onward),
     starts: trimmed(starts),
     obstacles: openObstacles(railway, paths, (hop) => !cancelled[hop]),
@@ -54,6 +55,8 @@ export function runOf(railway: Railway, key: string, trip: Trip): Run {
     drivers,
     crewLinks,
     crewOnward,
+    holds: crewLinks.length > 0 ? links.concat(crewLinks) : own,
+    ends: [...new Set([...pieces, ...drivers].map(({ to }) => to))],
     cuts: trimmed(cutsOf(railway, key)),
   };
 }

@@ -38,19 +38,21 @@ function staysOf({ facts, rotations, fleet, settings }: Railway, key: string): S
       station: destinationOf(piece),
       from: piece.arrival,
       to: restarts ? restart.time : (next?.departure ?? Infinity),
+      offset: piece.trip.offset,
       unit: piece.unit,
       length: piece.type?.length,
       cause: link?.cause ?? disturbance({ gaps, decisions }, piece.departure, Infinity) ?? PLAN,
     });
   }
   if (restart) {
-    const { station, time } = restart;
+    const { station, time, offset } = restart;
     const to = start?.piece.departure ?? Infinity;
     const length = fleet.get(key)?.length ?? start?.piece.type?.length;
     add({
       station,
       from: time,
       to,
+      offset,
       unit: key,
       length,
       cause: disturbance({ gaps, decisions }, time, to) ?? PLAN,

@@ -157,6 +157,10 @@ export interface Run {
   /** The drivers' links into it, but for those who come in on its own unit. */
   readonly crewLinks: readonly Link[];
   readonly crewOnward: readonly Link[];
+  /** The links of units and drivers that can hold it up. */
+  readonly holds: readonly Link[];
+  /** The calls at which a unit's or a driver's piece ends. */
+  readonly ends: readonly number[];
   /** The decisions that took a duty off it. */
   readonly cuts: readonly Decision[];
 }
@@ -208,6 +212,7 @@ export interface Stay {
   readonly station: string;
   readonly from: Seconds;
   readonly to: Seconds;
+  readonly offset: Seconds;
   readonly unit: string | undefined;
   readonly length: number | undefined;
   readonly cause: Cause;

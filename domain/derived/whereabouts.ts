@@ -21,17 +21,21 @@ const YARD = 5;
 
 /** The times between which a moment of a piece may have taken place. */
 export interface Leeway {
+  /** The earliest of its departure. */
+  begins(railway: Railway, piece: Piece): Seconds;
   earliest(railway: Railway, piece: Piece, moment: number): Seconds;
   latest(railway: Railway, piece: Piece, moment: number): Seconds;
 }
 
 export const TO_PLAN: Leeway = {
+  begins: (_, { departure }) => departure - MARGIN,
   earliest: (_, { trip }, moment) => plannedTimes(trip)[moment] - MARGIN,
   latest: (_, { trip }, moment) => plannedTimes(trip)[moment] + MARGIN,
 };
 
 /** Where actuals are to be expected, a train may be held up for any time short of its next one. */
 export const BY_REPORTS: Leeway = {
+  begins: (railway, piece) => BY_REPORTS.earliest(railway, piece, departureFrom(piece.from)),
   earliest: ({ forecasts }, { trip, tripKey }, moment) =>
     Math.min(plannedTimes(trip)[moment], forecasts.get(tripKey)?.times[moment] ?? Infinity) - MARGIN,
   latest(railway, piece, moment) {
@@ -46,18 +50,21 @@ export const BY_REPORTS: Leeway = {
 /** Whether a unit's rotation can have it where a fix does. Where positions are lacking, it can. */
 export function fitsRotation(railway: Railway, fix: Fix, leeway: Leeway): boolean {
   const restart = railway.facts.units.get(fix.unit)?.restart;
-  const all = railway.rotations.get(fix.unit)?.pieces ?? [];
+  const pieces = railway.rotations.get(fix.unit)?.pieces ?? [];
   // A restart says where the unit is from then on, and nothing of the time before.
   const known = restart && fix.at >= restart.time ? restart : undefined;
-  const pieces = restart
-    ? all.filter(({ departure }) => departure >= restart.time === (known !== undefined))
-    : all;
+  let restarted = 0;
+  while (restart && restarted < pieces.length && pieces[restarted].departure < restart.time) restarted++;
+  const first = known ? restarted : 0;
+  const end = restart && !known ? restarted : pieces.length;
   const sighting = new Sighting(railway, fix);
-  const begins = (piece: Piece): Seconds => leeway.earliest(railway, piece, departureFrom(piece.from));
 
   // The piece that is under way is the likeliest, so go back from there.
-  for (let index = pieces.findLastIndex((piece) => begins(piece) <= fix.at); index >= -1; index--) {
-    const [piece, next] = [pieces[index] as Piece | undefined, pieces[index + 1] as Piece | undefined];
+  let index = end - 1;
+  while (index >= first && leeway.begins(railway, pieces[index]) > fix.at) index--;
+  for (; index >= first - 1; index--) {
+    const piece = index >= first ? pieces[index] : undefined;
+    const next = index + 1 < end ? pieces[index + 1] : undefined;
     if (piece && isUnderWay(railway, sighting, piece, leeway)) return true;
     const from = piece ? leeway.earliest(railway, piece, arrivalAt(piece.to)) : (known?.time ?? -Infinity);
     const to = next ? leeway.latest(railway, next, departureFrom(next.from)) : Infinity;

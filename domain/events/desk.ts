@@ -24,6 +24,8 @@ export const deskSchemas = [
 
 export type DeskEvent = z.output<(typeof deskSchemas)[number]>;
 
-export function isDeskEvent(event: object): event is DeskEvent {
-  return 'conflict' in event || 'incident' in event;
+const DESK_TYPES: ReadonlySet<string> = new Set(deskSchemas.map(({ shape }) => shape.type.value));
+
+export function isDeskEvent(event: { readonly type: string }): event is DeskEvent {
+  return DESK_TYPES.has(event.type);
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { toSeconds } from '../time.ts';
 import { deskSchemas } from './desk.ts';
 import { event } from './envelope.ts';
+import { statementSchema } from './statements.ts';
 import { amount, callReference, date, delay, id, lat, lon, text, time } from './values.ts';
 
 export const MAX_CALLS = 1000;
@@ -129,6 +130,7 @@ export const eventSchemas = [
     endsAfterStart,
     END_AFTER_START,
   ),
+  statementSchema,
   event('trip.removed', onTrip),
   event('duty.removed', { duty: id, date }),
   event('unit.removed', { unit: id }),
@@ -224,6 +226,7 @@ const PLAN_TYPES: ReadonlySet<EventType> = new Set([
   'duty.set',
   'crew-duty.set',
   'maintenance.set',
+  'trip.stated',
   'trip.removed',
   'duty.removed',
   'unit.removed',

@@ -1,5 +1,5 @@
 import { type Cause, sameCause } from '../conflict.ts';
-import { forecastArrival, linksInto, waitCause, waitSeconds } from '../derived/forecast.ts';
+import { forecastArrival, waitCause, waitSeconds } from '../derived/forecast.ts';
 import { destinationOf } from '../derived/rotations.ts';
 import type { Forecast, Link, Piece, Run } from '../derived/types.ts';
 import { arrivalAt, departureFrom } from '../facts/calls.ts';
@@ -49,7 +49,7 @@ export function stagesOf(
 }
 
 function longestWait({ forecasts }: Railway, run: Run, call: number) {
-  return linksInto(run)
+  return run.holds
     .filter(({ b }) => b.from < call && !run.formations.slice(b.from, call).includes(undefined))
     .map((link) => {
       const inbound = forecasts.get(link.a.tripKey);

@@ -10,6 +10,7 @@ import { locateUnit, orientUnit, reportDefect, setAppointment, setUnit, setUnitT
 import type { Facts } from './maps.ts';
 import { liftBlockage, setBlockage, setSection, setStation } from './network.ts';
 import { reportActual, reportDelay } from './progress.ts';
+import { stateTrip } from './statements/state-trip.ts';
 import { type Applied, remove, requireSubject } from './subjects.ts';
 import { removeTrip, retimeTrip, setTrip } from './trips.ts';
 import { updateTrip } from './updates.ts';
@@ -64,6 +65,8 @@ export function applyEvent(facts: Facts, event: FactEvent, at: Seconds): Applied
       return swapDuties(facts, event, at);
     case 'trip.set':
       return setTrip(facts, event, at);
+    case 'trip.stated':
+      return stateTrip(facts, event, at);
     case 'trip.removed':
       return removeTrip(facts, datedKey(event.date, event.trip), at);
   }

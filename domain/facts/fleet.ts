@@ -23,7 +23,10 @@ export function setUnit(facts: Facts, event: EventOf<'unit.set'>, at: Seconds): 
     at,
     unit: event.unit,
     unitType: event.unitType ?? undefined,
-    restart: event.station == null ? undefined : { station: event.station, time: at },
+    restart:
+      event.station == null
+        ? undefined
+        : { station: event.station, time: at, offset: writtenOffset(event.at) },
     service: event.kmToService == null ? undefined : { km: event.kmToService, time: at },
   });
 }

@@ -18,6 +18,7 @@ import type {
   Progress,
   Section,
   Stamped,
+  Statements,
   Station,
   Trip,
   Unit,
@@ -93,6 +94,11 @@ export function declareFacts(grid: Grid) {
       },
       hash: ['listedBy'],
       codec: progressCodec,
+    }),
+    /** By trip. */
+    statements: grid.map<Statements>('statements')({
+      fields: { partial: booleanField(({ partial }) => partial) },
+      hash: ['partial'],
     }),
     alterations: grid.map<Alterations>('alterations')(),
     duties: grid.map<Duty>('duties')({

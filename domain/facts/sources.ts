@@ -10,6 +10,7 @@ const SIGHTINGS: ReadonlySet<EventType> = new Set([
   'trip.arrived',
   'trip.departed',
   'trip.updated',
+  'trip.stated',
   'unit.located',
 ]);
 
@@ -17,6 +18,11 @@ export function noteHeard({ heard }: Facts, { type, source }: Event, at: Seconds
   if (source == null || !SIGHTINGS.has(type)) return;
   const minute = Math.ceil(at / MINUTE) * MINUTE;
   const known = heard.get(source) ?? [];
-  if (known.lastIndexOf(minute) >= 0 || (known.length === MINUTES_HEARD && minute < known[0])) return;
+  if (
+    known[known.length - 1] === minute ||
+    known.includes(minute) ||
+    (known.length === MINUTES_HEARD && minute < known[0])
+  )
+    return;
   heard.set(source, [...known, minute].sort((a, b) => a - b).slice(-MINUTES_HEARD));
 }

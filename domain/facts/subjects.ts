@@ -27,14 +27,15 @@ export function removedAt(facts: Facts, map: { readonly name: string }, key: str
 }
 
 /** The subject of an event stamped `at`, or undefined if it was removed after that. */
-export function requireSubject<Fact>(
+export function requireSubject<Fact extends Stamped>(
   facts: Facts,
   map: GridMap<Fact>,
   key: string,
   at: Seconds,
 ): Fact | undefined {
-  if (removedAt(facts, map, key) > at) return undefined;
   const fact = map.get(key);
+  // A subject that is there was set after any removal.
+  if (!(fact && fact.at <= at) && removedAt(facts, map, key) > at) return undefined;
   if (fact === undefined) throw new Unknown(subjectOf(map, key));
   return fact;
 }

@@ -59,7 +59,7 @@ export function removeTrip(facts: Facts, key: string, at: Seconds): Applied {
 
 /** Forgets a trip with its live facts. */
 export function dropTrip(facts: Facts, key: string): void {
-  for (const map of [facts.trips, facts.progress, facts.alterations]) map.delete(key);
+  for (const map of [facts.trips, facts.progress, facts.alterations, facts.statements]) map.delete(key);
 }
 
 export function retimeTrip(facts: Facts, event: EventOf<'trip.retimed'>, trip: Trip, key: string): Applied {

@@ -41,7 +41,7 @@ export interface Unit extends Stamped {
   readonly unit: string;
   readonly unitType?: string;
   /** Where, and from when, its rotation starts afresh. */
-  readonly restart?: { readonly station: string; readonly time: Seconds };
+  readonly restart?: { readonly station: string; readonly time: Seconds; readonly offset: Seconds };
   /** How far it may run from a time on. */
   readonly service?: { readonly km: number; readonly time: Seconds };
 }
@@ -70,6 +70,17 @@ export interface Trip extends PlannedTrip, Stamped {
   readonly reversals?: readonly (boolean | undefined)[];
   /** The controller's changes to the planned times. The last is in force. */
   readonly retimings?: readonly Retiming[];
+}
+
+/** The statements that are in force about one trip, packed. */
+export interface Statements extends Stamped {
+  readonly date: string;
+  readonly journey: string;
+  readonly singles: string;
+  /** The trip and its duties are made from them. */
+  readonly ownsTrip: boolean;
+  /** Nothing has told all its calls. */
+  readonly partial: boolean;
 }
 
 export interface Retiming extends Stamped {

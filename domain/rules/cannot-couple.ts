@@ -8,6 +8,7 @@ export const cannotCouple: TripRule = {
   lacks({ pieces, formations }) {
     if (pieces.some(({ type }) => !type))
       return { en: 'a unit of unknown type', nl: 'materieel van onbekend type' };
+    if (pieces.every(({ type }) => type?.family !== undefined)) return;
     const coupled = formations.flatMap((formation) =>
       formation && formation.types.length > 1 ? formation.types : [],
     );

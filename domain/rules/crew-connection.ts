@@ -5,7 +5,7 @@ import type { Railway } from '../railway.ts';
 import { severityOf } from './late-turnaround.ts';
 import { lessDeparture, plannedArrival, plusDelay } from './lines.ts';
 import { atDeparture } from './links.ts';
-import type { Finding, TripRule } from './rule.ts';
+import { type Finding, NOTHING, type TripRule } from './rule.ts';
 
 type Fault = Pick<Finding, 'severity' | 'shortfall' | 'cause' | 'delayed' | 'explain' | 'arithmetic'>;
 
@@ -18,11 +18,13 @@ export const crewConnection: TripRule = {
       ? { en: 'no crew duty', nl: 'geen personeelsdienst' }
       : undefined,
   check: (run, forecast, railway) =>
-    run.crewLinks.flatMap((link) => {
-      const fault = link.sound || link.overlaps || link.unseen ? tooLate(link, railway) : elsewhere(link);
-      const pieces = run.formations[link.b.from]?.pieces ?? [];
-      return fault ? { ...atDeparture([link.a, link.b], forecast), pieces, ...fault } : [];
-    }),
+    run.crewLinks.length === 0
+      ? NOTHING
+      : run.crewLinks.flatMap((link) => {
+          const fault = link.sound || link.overlaps || link.unseen ? tooLate(link, railway) : elsewhere(link);
+          const pieces = run.formations[link.b.from]?.pieces ?? [];
+          return fault ? { ...atDeparture([link.a, link.b], forecast), pieces, ...fault } : [];
+        }),
 };
 
 function tooLate(link: Link, { forecasts, settings }: Railway): Fault | undefined {

@@ -27,15 +27,18 @@ export function hopsOf({ from, to }: Piece): number[] {
   return hops;
 }
 
-/** Makes a rule's check out of a test of each running hop that has a train. The trip gets one conflict. */
+/** Makes a rule's check out of a test of the train on each running hop, once if it passes. The trip gets one conflict. */
 export function eachHop(
   test: (formation: Formation, run: Run, hop: number, railway: Railway) => HopFinding | undefined,
 ): (run: Run, forecast: Forecast, railway: Railway) => readonly Finding[] {
   return (run, forecast, railway) => {
     const findings: Finding[] = [];
+    let sound: Formation | undefined;
     run.formations.forEach((formation, hop) => {
+      if (formation === sound) return;
       const found = formation?.pieces.length ? test(formation, run, hop, railway) : undefined;
       if (found) findings.push({ ...onHop(run, forecast, hop), ...found });
+      else sound = formation;
     });
     return findings;
   };

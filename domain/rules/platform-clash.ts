@@ -62,10 +62,10 @@ export const closedPlatform: TripRule = {
     );
   },
   check(run, _, railway) {
-    const closures = railway.facts.blockages.hash('closesPlatform').keys(true);
-    if (closures.size === 0) return NOTHING;
+    const index = railway.facts.blockages.hash('closesPlatform');
+    if (!index.has(true)) return NOTHING;
     const { trip, key: tripKey } = run;
-    const blockages = railway.facts.blockages.values([...closures].sort(compareText));
+    const blockages = railway.facts.blockages.values([...index.keys(true)].sort(compareText));
     return blockages.flatMap(({ blockage, from, platform, start, end = Infinity, cause, text }) =>
       trip.stations.flatMap((station, call): Finding[] => {
         if (station !== from || !reaches(run, call) || platformOf(railway, run, call) !== platform) return [];

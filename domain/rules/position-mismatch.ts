@@ -51,7 +51,7 @@ export const positionMismatch: SubjectRule = {
         severity: 'major',
         station,
         date: next?.trip.date,
-        offset: (next ?? last)?.trip.offset,
+        offset: (next ?? last)?.trip.offset ?? restart?.offset,
         dueAt: next?.departure ?? fix.at,
         trips: next ? [next.trip.trip] : [],
         pieces: next ? [next] : [],

@@ -55,6 +55,7 @@ export const stablingFull: SubjectRule = {
         key: station,
         severity: 'major',
         station,
+        offset: standing[0].offset,
         dueAt: start,
         trips: [],
         pieces: [],

@@ -1,3 +1,4 @@
+import { reaches } from '../derived/occupation.ts';
 import type { Formation, Run } from '../derived/types.ts';
 import { platformChange } from '../facts/alterations.ts';
 import { departureFrom } from '../facts/calls.ts';
@@ -25,8 +26,10 @@ export const tooLong: TripRule = {
     const { trip, formations } = run;
     const findings: Finding[] = [];
     if (run.pieces.every(({ type }) => type?.length === undefined)) return findings;
+    const whole = total(run.pieces.map(({ type }) => type?.length ?? 0));
     for (const call of stopsOf(run)) {
       const { platform, length = Infinity, change } = platformAt(run, call, railway);
+      if (whole <= length) continue;
       const [before, after] = [call > 0 ? formations[call - 1] : undefined, formations[call]];
       const train = before !== after && total(lengths(before)) > total(lengths(after)) ? before : after;
       const shortfall = total([...lengths(train), -length]);
@@ -65,11 +68,12 @@ export const tooLong: TripRule = {
 };
 
 /** The calls at which passengers get on or off a train that runs. */
-function stopsOf({ trip, formations }: Run): number[] {
-  if (trip.empty) return [];
-  return [...trip.stations.keys()].filter(
-    (call) => (formations[call] || (call > 0 && formations[call - 1])) && !trip.passes?.includes(call),
-  );
+function stopsOf(run: Run): number[] {
+  const { stations, passes, empty } = run.trip;
+  const stops: number[] = [];
+  for (let call = 0; call < stations.length && !empty; call++)
+    if (reaches(run, call) && !passes?.includes(call)) stops.push(call);
+  return stops;
 }
 
 function lengths(formation: Formation | undefined): number[] {

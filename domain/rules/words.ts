@@ -2,7 +2,7 @@ import type { Piece } from '../derived/types.ts';
 import type { Facts } from '../facts/maps.ts';
 import type { Trip } from '../facts/types.ts';
 import type { Language } from '../language.ts';
-import { DAY, HOUR, MINUTE, type Seconds, toIso } from '../time.ts';
+import { DAY, HOUR, hoursAndMinutes, MINUTE, type Seconds, toIso, twoDigits } from '../time.ts';
 
 /** The same thing in each language. English stands in for one that is missing. */
 export type Translated<Text> = { readonly en: Text } & { readonly [Other in Language]?: Text };
@@ -32,8 +32,6 @@ const VOCABULARY = {
     list: new Intl.ListFormat('nl'),
   },
 };
-
-const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, '0');
 
 /** The wording of explanations. Seconds show only where there are some, so that the arithmetic adds up. */
 export class Words {
@@ -83,7 +81,7 @@ export class Words {
   time(time: Seconds): string {
     const whole = Math.round(time);
     const ofDay = (((whole + this.#offsetAt(whole)) % DAY) + DAY) % DAY;
-    const minutes = `${twoDigits(ofDay / HOUR)}:${twoDigits((ofDay % HOUR) / MINUTE)}`;
+    const minutes = hoursAndMinutes(ofDay);
     return ofDay % MINUTE > 0 ? `${minutes}:${twoDigits(ofDay % MINUTE)}` : minutes;
   }
 
