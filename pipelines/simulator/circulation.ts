@@ -1,35 +1,43 @@
 import { MINUTE } from '../../domain/time.ts';
-import type { Hop } from './day.ts';
+import type { Diagram, Hop } from './day.ts';
 import type { Network, Route, Stage } from './network.ts';
 import { hopsOf, type Run, TURN_SLACK } from './timetable.ts';
 import type { UnitType } from './unit-types.ts';
-
-/** A day's work for a unit of a type. */
-export interface Diagram {
-  readonly type: UnitType;
-  readonly hops: Hop[];
-}
 
 /** Empty runs are numbered from here, plus their line's series. */
 const EMPTY_RUNS = 400_000;
 const DEPOT_MARGIN = 10 * MINUTE;
 
 /** Covers a line's runs: one unit on all of them, and a second where the line asks for it. */
-export function diagramsOf(route: Route, runs: readonly Run[], network: Network): Diagram[] {
+export function diagramsOf(
+  route: Route,
+  runs: readonly Run[],
+  network: Network,
+  idOf: (serial: number) => string,
+): Diagram[] {
   const { type, peak, portion } = route.line;
-  const cover = (type: UnitType, work: Hop[][]): Diagram[] =>
-    chain(work, network).map((hops) => ({ type, hops }));
+  const diagrams: Diagram[] = [];
+  const cover = (type: UnitType, isExtra: boolean, work: Hop[][]): void => {
+    const chains = chain(work, network);
+    if (!isExtra) addEmptyRuns(route, chains);
+    for (const hops of chains) {
+      const diagram = { id: idOf(diagrams.length + 1), type, isExtra, hops };
+      // Most hops have one unit, and share one list.
+      const alone = [diagram];
+      for (const hop of hops) hop.diagrams = isExtra ? hop.diagrams.concat(diagram) : alone;
+      diagrams.push(diagram);
+    }
+  };
   const during = (...periods: Run['period'][]): Hop[][] =>
     runs.filter((run) => periods.includes(run.period)).map((run) => run.hops);
 
-  const diagrams = cover(type, during('peak', 'daytime', 'quiet'));
-  addEmptyRuns(route, diagrams);
-  if (peak) diagrams.push(...cover(peak, during('peak')));
+  cover(type, false, during('peak', 'daytime', 'quiet'));
+  if (peak) cover(peak, true, during('peak'));
   if (portion) {
     const count = route.out.findIndex(({ path }) => path.from.code === portion[1]);
     const stages = new Set<Stage>([...route.out.slice(0, count), ...route.back.slice(-count)]);
     const work = during('peak', 'daytime').map((hops) => hops.filter((hop) => stages.has(hop.stage)));
-    diagrams.push(...cover(portion[0], work));
+    cover(portion[0], true, work);
   }
   return diagrams;
 }
@@ -50,11 +58,11 @@ function chain(work: Hop[][], network: Network): Hop[][] {
   return chains.sort((a, b) => a[0].departure - b[0].departure);
 }
 
-function addEmptyRuns({ line, depot }: Route, diagrams: Diagram[]): void {
+function addEmptyRuns({ line, depot }: Route, chains: Hop[][]): void {
   if (!depot) return;
   const [out, back] = depot;
   let number = EMPTY_RUNS + line.series;
-  for (const { hops } of diagrams) {
+  for (const hops of chains) {
     const [first, last] = [hops[0], hops[hops.length - 1]];
     if (first.stage.path.from === out.path.to) {
       hops.unshift(

@@ -60,3 +60,47 @@ export const corridors: readonly string[] = [
   'GERP KW MTH HGZ ZB SDA WS NSCH',
   'ZB VDM',
 ];
+
+export const highSpeedLines: readonly string[] = ['HFD RTD', 'RLB BDPB'];
+
+/** Regional lines with no overhead wire, by their ends. */
+export const unwiredLines: readonly string[] = [
+  'HLGH LW GN EEM',
+  'LW STV',
+  'SWD DZ',
+  'GERP NSCH',
+  'ZB VDM',
+  'MRB AML',
+  'APD ZP VD WW',
+  'ZP GO HGLG',
+  'ZV DTC WW',
+  'TL EST',
+  'NMH BR',
+  'VL RM',
+];
+
+/** Lines that are wholly or mostly single track, by their ends. */
+export const singleTracks: readonly string[] = [
+  'HDR SGN',
+  'EKZ HNK',
+  'DLD ST BRN',
+  'VNDC RHN',
+  'BNN BNC ED',
+  'LEDN APN BDG',
+  'APN WADT',
+  'GR GDM TL EST',
+  'MMLH BR',
+  'TG RM',
+  'LG KRD',
+  'APD ZP VD WW',
+  'ZP GO HGLG',
+  'DID DTC WW',
+  'ES GBR',
+  'KPN ZL NVD WDN',
+  'DL MRB AML',
+  'GBG EMN',
+  'HLGH LW STV',
+  'FWD GK',
+  'EEM SWD DZ',
+  'VDM ZB NSCH',
+];

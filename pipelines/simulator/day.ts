@@ -14,6 +14,10 @@ export interface Trip {
   /** The share of its seats that passengers need. */
   readonly load: number;
   readonly hops: Hop[];
+  /** One for each call. */
+  readonly platforms: string[];
+  /** Which unit of a double set is planned in front, as the train faces at its first call. */
+  front?: Diagram;
   /** The delay that was last reported. */
   reported: Seconds;
 }
@@ -27,8 +31,35 @@ export interface Hop {
   readonly arrival: Seconds;
   /** The planned departure, unless the train must wait for an order. */
   notBefore: Seconds;
+  /** As planned, with the unit that works the whole trip first. */
+  diagrams: readonly Diagram[];
+  driver: Driver | undefined;
+  isCancelled: boolean;
   /** The duties that are yet to work it: none once it has left or is cancelled. */
   duties: readonly Duty[];
+}
+
+/** A day's planned work for a unit of a type. */
+export interface Diagram {
+  readonly id: string;
+  readonly type: UnitType;
+  /** It only strengthens trains that another unit works. */
+  readonly isExtra: boolean;
+  readonly hops: readonly Hop[];
+}
+
+export interface Driver {
+  readonly id: string;
+  /** The whole day's, in order. */
+  hops: Hop[];
+}
+
+/** A service day as it is planned, before its units are chosen. */
+export interface Roster {
+  readonly date: string;
+  readonly midnight: Seconds;
+  readonly diagrams: readonly Diagram[];
+  readonly drivers: readonly Driver[];
 }
 
 export const NO_DUTIES: readonly Duty[] = [];
@@ -38,6 +69,7 @@ export interface Unit {
   readonly type: UnitType;
   /** Where it stands, or will stand when its present hop ends. */
   station: Station;
+  kmToService: number;
 }
 
 /** A train on its way. It is `km` along the hop's path at `since`, and goes on evenly from then. */
@@ -71,9 +103,8 @@ export interface Appointment {
 }
 
 /** A service day: first its plan, and then, as it is run, what is left of it. */
-export interface Day {
-  readonly date: string;
-  readonly midnight: Seconds;
+export interface Day extends Roster {
+  /** One for each diagram, in the same order. */
   readonly duties: readonly Duty[];
   readonly spares: Unit[];
   readonly appointments: readonly Appointment[];

@@ -8,8 +8,6 @@ export interface Stage {
   readonly path: Path;
   readonly departure: Seconds;
   readonly arrival: Seconds;
-  readonly fromPlatform: string;
-  readonly toPlatform: string;
 }
 
 export interface Route {
@@ -19,11 +17,6 @@ export interface Route {
   readonly duration: Seconds;
   /** The empty runs from the depot, and back to it. */
   readonly depot?: readonly [Stage, Stage];
-}
-
-interface Platform {
-  readonly platform: string;
-  length: number;
 }
 
 /** The big stations: trains stop longer here, and spares stand by. */
@@ -39,8 +32,6 @@ export class Network {
   readonly routes: readonly Route[];
   /** Every section in use, with the number of routes over it, counting each direction. */
   readonly sections = new Map<Section, number>();
-  /** Each station's platforms, by the kind of train and the direction that they serve. */
-  readonly platforms = new Map<Station, Map<string, Platform>>();
   /** Only termini state one. */
   readonly minTurnarounds = new Map<Station, Seconds>();
 
@@ -69,28 +60,14 @@ export class Network {
   #stages(line: Line, stops: Station[]): Stage[] {
     const paths = pathsAlong(stops);
     let time = 0;
-    return paths.map((path, index) => {
+    return paths.map((path) => {
       for (const section of path.sections) this.sections.set(section, (this.sections.get(section) ?? 0) + 1);
       const running = (path.km / KM_PER_HOUR[line.kind]) * HOUR + STARTING_AND_BRAKING;
       const departure = time;
       const arrival = departure + Math.round(running / MINUTE) * MINUTE;
       time = arrival + (hubs.has(path.to) ? 3 : 1) * MINUTE;
-      // A train that ends takes the platform from which it will go back.
-      const onward = paths[index + 1]?.stations[1] ?? path.stations[path.stations.length - 2];
-      const fromPlatform = this.#platform(line, path.from, path.stations[1]);
-      return { path, departure, arrival, fromPlatform, toPlatform: this.#platform(line, path.to, onward) };
+      return { path, departure, arrival };
     });
-  }
-
-  /** Builds or lengthens the platform, so that the line's longest train fits. */
-  #platform({ kind, type, peak, portion }: Line, station: Station, towards: Station): string {
-    const platforms = this.platforms.get(station) ?? new Map<string, Platform>();
-    const use = `${kind} ${towards.code}`;
-    const platform = platforms.get(use) ?? { platform: String(platforms.size + 1), length: 0 };
-    const longest = type.length + (peak?.length ?? 0) + (portion?.[0].length ?? 0);
-    platform.length = Math.max(platform.length, Math.ceil(longest / 10) * 10 + 30);
-    this.platforms.set(station, platforms.set(use, platform));
-    return platform.platform;
   }
 }
 

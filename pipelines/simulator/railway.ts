@@ -2,11 +2,16 @@ import type { Position } from '../../domain/geography.ts';
 import { HOUR, MINUTE, type Seconds } from '../../domain/time.ts';
 import { diagramsOf } from './circulation.ts';
 import { midnightOf } from './clock.ts';
-import type { Appointment, Day, Duty, Hop, Unit } from './day.ts';
+import type { Appointment, Day, Duty, Hop, Roster, Unit } from './day.ts';
+import { driversOf } from './drivers.ts';
+import { singleTrackOf, stablingOf } from './infrastructure.ts';
 import { hubs, type Network } from './network.ts';
+import { orderUnits } from './order.ts';
+import { allocatePlatforms, type Platform } from './platforms.ts';
 import { Random } from './random.ts';
 import { type Station, stationsOf } from './stations.ts';
 import { runsOf } from './timetable.ts';
+import type { Section } from './tracks.ts';
 import type { UnitType } from './unit-types.ts';
 
 /** Copies lie this far apart, to the east, which keeps every distance as it is. */
@@ -18,11 +23,17 @@ const WORKSHOP_MARGIN = 30 * MINUTE;
 const WORKSHOP_VISIT = 2 * HOUR;
 const LATEST_VISIT = 22 * HOUR;
 const VISIT_CHANCE = 0.4;
+/** A unit with less than the least is serviced overnight. */
+const LEAST_KM = 3000;
+const SERVICE_KM = 30_000;
 
 /** One copy of a network, with its own ids, timetable and fleet. */
 export class Railway {
   readonly network: Network;
   readonly units: Unit[] = [];
+  platforms = new Map<Station, Platform[]>();
+  singleTrack = new Set<Section>();
+  stablingAt: (station: Station) => number = () => 0;
   readonly #seed: number;
   readonly #copy: number;
 
@@ -51,31 +62,48 @@ export class Railway {
     return new Random(this.#seed, this.#copy, ...purpose);
   }
 
-  /** Gives each duty a unit that stands where it starts. The first day creates the fleet. */
-  planDay(date: string): Day {
+  /** The timetable is the same every day, and so are the platforms that it needs. */
+  roster(date: string): Roster {
     const midnight = midnightOf(date);
+    const diagrams = this.network.routes.flatMap((route, index) => {
+      const runs = runsOf(route, this.network, midnight, this.random('timetable', route.line.series));
+      return diagramsOf(route, runs, this.network, (serial) => this.id(`${lettersOf(index)}${serial}`));
+    });
+    this.platforms = allocatePlatforms(diagrams);
+    orderUnits(diagrams);
+    return { date, midnight, diagrams, drivers: driversOf(diagrams, (serial) => this.id(`M${serial}`)) };
+  }
+
+  /** Gives each duty a unit that stands where it starts. The first day creates the fleet and the tracks for it. */
+  allocate(roster: Roster): Day {
+    const { date, midnight, diagrams } = roster;
     const isFirst = this.units.length === 0;
     const random = this.random('plan', date);
     const spares = random.sample(this.units, this.units.length);
-    const duties = this.network.routes.flatMap((route, routeIndex) => {
-      const runs = runsOf(route, this.network, midnight, this.random('timetable', route.line.series));
-      return diagramsOf(route, runs, this.network).map(({ type, hops }, index) => {
-        const station = hops[0].stage.path.from;
-        const unit = isFirst ? this.#newUnit(type, station) : takeSpare(spares, type, station);
-        if (!unit) throw new Error(`no ${type.name} is left at ${station.code} on ${date}`);
-        return newDuty(this.id(`${lettersOf(routeIndex)}${index + 1}`), unit, hops);
-      });
+    const duties = diagrams.map(({ id, type, hops }) => {
+      const station = hops[0].stage.path.from;
+      const unit = isFirst ? this.#newUnit(type, station) : takeSpare(spares, type, station);
+      if (!unit) throw new Error(`no ${type.name} is left at ${station.code} on ${date}`);
+      return newDuty(id, unit, [...hops]);
     });
-    if (isFirst) spares.push(...this.#newSpares());
+    if (isFirst) {
+      spares.push(...this.#newSpares());
+      this.singleTrack = singleTrackOf(diagrams);
+      this.stablingAt = stablingOf(diagrams, this.units);
+    }
+    for (const unit of this.units) {
+      if (unit.kmToService >= LEAST_KM) continue;
+      unit.kmToService = isFirst ? random.between(LEAST_KM, SERVICE_KM) : SERVICE_KM;
+    }
     const appointments = duties
       .flatMap((duty) => workshopVisit(duty, midnight + LATEST_VISIT) ?? [])
       .filter(() => random.chance(VISIT_CHANCE));
-    return { date, midnight, duties, spares, appointments };
+    return { ...roster, duties, spares, appointments };
   }
 
   #newUnit(type: UnitType, station: Station): Unit {
     const number = type.firstNumber + this.units.filter((unit) => unit.type === type).length;
-    const unit = { number, type, station };
+    const unit = { number, type, station, kmToService: 0 };
     this.units.push(unit);
     return unit;
   }

@@ -9,7 +9,7 @@ import type { Day } from './day.ts';
 import { Defects } from './defects.ts';
 import { shareOfLines } from './lines.ts';
 import { Network } from './network.ts';
-import { tellDay, tellRailway } from './plan-events.ts';
+import { dutyFields, tellAllocation, tellRailway, tellTimetable } from './plan-events.ts';
 import { Railway } from './railway.ts';
 import { Traffic } from './traffic.ts';
 import { STORM_BREAKS, scheduleWeather, TREE_FALLS } from './weather.ts';
@@ -30,7 +30,7 @@ export interface Simulation {
   readonly timeZone: typeof TIME_ZONE;
   /** The network, the fleet and the first day's plan. */
   plan(): Iterable<Event>;
-  /** Everything after that, in order of `at`. A later day's plan comes in the night before it. */
+  /** Everything after that, in order of `at`. A later day's plan comes in the evening before it, and its units in the night. */
   live(): Iterable<Event>;
   /** When these strike on the first day. */
   readonly landmarks: { readonly tree: Seconds; readonly storm: Seconds };
@@ -39,7 +39,9 @@ export interface Simulation {
 export const MAX_SCALE = 50;
 export const MAX_DAYS = 366;
 
-/** The time of day at which a plan is told: after the last train, and before the first. */
+/** The time of day at which tomorrow's trips and duties are told. */
+const ROSTER_TIME = 21 * HOUR;
+/** The time of day at which duties get their units: after the last train, and before the first. */
 const PLAN_TIME = 3 * HOUR + 55 * MINUTE;
 
 /** Simulated days on the Dutch network. Throws a {@link Refusal} if an option is out of range. */
@@ -54,9 +56,12 @@ export function simulate(options: SimulationOptions = {}): Simulation {
     *plan() {
       for (const railway of railways(seed, scale)) {
         const agenda = new Agenda();
-        const day = railway.planDay(date);
-        agenda.at(midnight + PLAN_TIME, () => tellRailway(railway, agenda));
-        agenda.at(midnight + PLAN_TIME, () => tellDay(railway, day, agenda));
+        const day = railway.allocate(railway.roster(date));
+        agenda.at(midnight + PLAN_TIME, () => {
+          tellRailway(railway, agenda);
+          tellTimetable(railway, day, agenda);
+          tellAllocation(railway, day, agenda);
+        });
         yield* agenda.run();
       }
     },
@@ -64,7 +69,9 @@ export function simulate(options: SimulationOptions = {}): Simulation {
     live() {
       const agenda = new Agenda();
       for (const railway of railways(seed, scale)) {
-        agenda.at(midnight + PLAN_TIME, () => runDays(railway, railway.planDay(date), days, agenda));
+        agenda.at(midnight + PLAN_TIME, () =>
+          runDays(railway, railway.allocate(railway.roster(date)), days, agenda),
+        );
       }
       return agenda.run();
     },
@@ -101,9 +108,16 @@ function runDays(railway: Railway, day: Day, days: number, agenda: Agenda): void
   scheduleWeather(traffic);
   if (days === 1) return;
   const date = addDays(day.date, 1);
-  agenda.at(midnightOf(date) + PLAN_TIME, () => {
-    const next = railway.planDay(date);
-    agenda.tellAsPlan(railway.id(`plan-${date}`), () => tellDay(railway, next, agenda));
-    runDays(railway, next, days - 1, agenda);
+  agenda.at(day.midnight + ROSTER_TIME, () => {
+    const roster = railway.roster(date);
+    agenda.tellAsPlan(railway.id(`plan-${date}`), () => {
+      tellTimetable(railway, roster, agenda);
+      for (const diagram of roster.diagrams) agenda.tell('duty.set', dutyFields(railway, date, diagram));
+    });
+    agenda.at(roster.midnight + PLAN_TIME, () => {
+      const next = railway.allocate(roster);
+      agenda.tellAsPlan(railway.id(`units-${date}`), () => tellAllocation(railway, next, agenda));
+      runDays(railway, next, days - 1, agenda);
+    });
   });
 }

@@ -1,5 +1,5 @@
 import { HOUR, MINUTE, type Seconds } from '../../domain/time.ts';
-import { type Hop, NO_DUTIES, type Trip } from './day.ts';
+import { type Diagram, type Hop, NO_DUTIES, type Trip } from './day.ts';
 import type { Network, Route, Stage } from './network.ts';
 import type { Random } from './random.ts';
 
@@ -12,6 +12,7 @@ export interface Run {
 /** The plan gives every turn at least this much more than it needs. */
 export const TURN_SLACK = 2 * MINUTE;
 
+const NO_DIAGRAMS: readonly Diagram[] = [];
 const HALF_HOUR = 30 * MINUTE;
 const FIRST_SLOT = 5 * HOUR;
 const LAST_ARRIVAL = 25 * HOUR;
@@ -68,14 +69,34 @@ function seriesOf({ line, out, back }: Route, direction: number): [number, reado
 
 /** Makes a trip, and gives its hops. */
 export function hopsOf(
-  { number, line, continues, load }: Omit<Trip, 'hops' | 'reported'>,
+  { number, line, continues, load }: Omit<Trip, 'hops' | 'platforms' | 'reported'>,
   stages: readonly Stage[],
   start: Seconds,
 ): Hop[] {
-  const trip: Trip = { number, line, continues, load, hops: [], reported: 0 };
+  const trip: Trip = {
+    number,
+    line,
+    continues,
+    load,
+    hops: [],
+    platforms: [],
+    front: undefined,
+    reported: 0,
+  };
   for (const [call, stage] of stages.entries()) {
     const [departure, arrival] = [start + stage.departure, start + stage.arrival];
-    trip.hops.push({ trip, call, stage, departure, arrival, notBefore: departure, duties: NO_DUTIES });
+    trip.hops.push({
+      trip,
+      call,
+      stage,
+      departure,
+      arrival,
+      notBefore: departure,
+      diagrams: NO_DIAGRAMS,
+      driver: undefined,
+      isCancelled: false,
+      duties: NO_DUTIES,
+    });
   }
   return trip.hops;
 }

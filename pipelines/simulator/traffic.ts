@@ -27,9 +27,9 @@ export interface Blockage {
 const SHORTEST_STOP = 30;
 /** The share of its planned running time that a late train needs. */
 const FLAT_OUT = 0.93;
-const FIX_INTERVAL = 4 * MINUTE;
+const FIX_INTERVAL = 5 * MINUTE;
 /** Units send their fixes in this many groups, spread over the interval. */
-const FIX_TURNS = 48;
+const FIX_TURNS = 60;
 
 /** How often a train loses time, for each hour that it runs, and the most that it loses at once. */
 const FAIR_WEATHER = { perHour: 0.22, worst: 9 * MINUTE };
@@ -141,6 +141,7 @@ export class Traffic {
       duty.last = duty.hops.shift();
       duty.movement = movement;
       duty.unit.station = hop.stage.path.to;
+      duty.unit.kmToService -= hop.stage.path.km;
     }
     this.#sight('trip.departed', hop.trip, hop.call);
     const { perHour, worst } = this.storm ? STORM : FAIR_WEATHER;
@@ -178,9 +179,11 @@ export class Traffic {
     this.agenda.tell(type, { trip: this.railway.id(number), date: this.day.date, call, time });
   }
 
-  #locate({ unit, movement }: Duty): void {
-    if (!movement) return;
-    const position = positionAlong(movement.hop.stage.path, kmAt(movement, this.agenda.now));
+  /** A unit reports while it runs, and while it stands ready to leave. */
+  #locate({ unit, movement, hops: [next] }: Duty): void {
+    const { now } = this.agenda;
+    if (!movement && !(next && next.departure < now + FIX_INTERVAL)) return;
+    const position = movement ? positionAlong(movement.hop.stage.path, kmAt(movement, now)) : unit.station;
     const { lat, lon } = this.railway.position(position);
     this.agenda.tell('unit.located', { unit: this.railway.id(unit.number), lat, lon });
   }

@@ -4,6 +4,7 @@ export interface UnitType {
   readonly carriages: number;
   readonly length: number;
   readonly seats: number;
+  readonly equipment: string[];
   /** Units are numbered upwards from here. */
   readonly firstNumber: number;
 }
@@ -15,7 +16,8 @@ function type(
   seats: number,
   firstNumber: number,
 ): UnitType {
-  return { name: `${family}${carriages}`, family, carriages, length, seats, firstNumber };
+  const equipment = ['1500 V', 'ATB', ...(family === 'ICNG' ? ['25 kV', 'ETCS'] : [])];
+  return { name: `${family}${carriages}`, family, carriages, length, seats, equipment, firstNumber };
 }
 
 export const VIRM4 = type('VIRM', 4, 108.6, 374, 9401);

@@ -84,6 +84,7 @@ export function replay(events: Iterable<Event>): void {
         break;
       }
       case 'duty.set': {
+        if (!event.unit) break;
         const hops = event.legs.flatMap((leg) => hopsOf({ ...leg, date: event.date }));
         const duty = { hops, units: [{ unit: event.unit, after: 0 }] };
         for (const hop of hops) hop.duties.add(duty);
@@ -112,9 +113,9 @@ export function replay(events: Iterable<Event>): void {
         break;
       case 'unit.located': {
         const { hop, station } = units.get(event.unit);
-        const { from, to, km } = pathOf(hop);
+        const { from, to, km } = pathOf(station ? { from: station, to: station } : hop);
         const detour = metresBetween(from, event) + metresBetween(event, to) - km * 1000;
-        ensure(station === undefined && detour < 50, event, 'a fix off its hop');
+        ensure(detour < 50, event, 'a fix off its hop');
         break;
       }
       case 'blockage.set':
