@@ -2,9 +2,10 @@ import { Unpackr } from 'msgpackr';
 import { parseEvent } from '../domain/events/parse.ts';
 import type { Event } from '../domain/events/schemas.ts';
 import { Refusal } from '../domain/refusal.ts';
+import { readInfoPlus, unzipped } from './infoplus/messages.ts';
 import { measureJson, measureMessagePack } from './outline.ts';
 
-export type Encoding = 'json' | 'msgpack' | 'ndjson';
+export type Encoding = 'json' | 'msgpack' | 'ndjson' | 'infoplus';
 
 const ENCODINGS: ReadonlyMap<string, Encoding> = new Map([
   ['application/json', 'json'],
@@ -13,9 +14,13 @@ const ENCODINGS: ReadonlyMap<string, Encoding> = new Map([
   ['application/vnd.msgpack', 'msgpack'],
   ['application/x-ndjson', 'ndjson'],
   ['application/jsonl', 'ndjson'],
+  ['application/xml', 'infoplus'],
+  ['text/xml', 'infoplus'],
+  ['application/gzip', 'infoplus'],
 ]);
 
-export const CONTENT_TYPES = 'application/json, application/msgpack or application/x-ndjson';
+export const CONTENT_TYPES =
+  'application/json, application/msgpack, application/x-ndjson or, for InfoPlus, application/xml';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 const unpackr = new Unpackr({ useRecords: false, int64AsType: 'number', structuredClone: false });
@@ -35,7 +40,9 @@ export function decodeEvents(bytes: Uint8Array, encoding: Encoding, defaultAt?: 
       }),
       defaultAt,
     );
-  const text = attempt('UTF-8 text', () => utf8.decode(bytes));
+  const plain = encoding === 'infoplus' ? unzipped(bytes) : bytes;
+  const text = attempt('UTF-8 text', () => utf8.decode(plain));
+  if (encoding === 'infoplus') return readInfoPlus(text);
   if (encoding === 'json') return readJson(text, defaultAt);
   return text
     .split('\n')

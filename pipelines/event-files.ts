@@ -1,9 +1,13 @@
 import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { Refusal } from '../domain/refusal.ts';
 import type { Arrival, Origin } from '../domain/round.ts';
 import { readJson } from './decode.ts';
 import { looksLikeFeed, MAX_FEED_BYTES } from './gtfs-realtime/capture.ts';
+import { MessageReader } from './infoplus/message-reader.ts';
+import { isGzip } from './infoplus/messages.ts';
 
 const MAX_LINE_CHARACTERS = 64_000_000;
 
@@ -12,7 +16,7 @@ export interface Fault {
   readonly reason: string;
 }
 
-/** A stretch of a file of JSON Lines, or the whole of a GTFS-Realtime capture. */
+/** A stretch of a file of JSON Lines or InfoPlus messages, or the whole of a GTFS-Realtime capture. */
 export interface FilePart {
   readonly bytes: number;
   readonly arrivals: readonly Arrival[];
@@ -20,51 +24,87 @@ export interface FilePart {
   readonly capture?: Uint8Array;
 }
 
+export type Content = Omit<FilePart, 'bytes'>;
+
+interface Reader {
+  read(chunk: Buffer): Content;
+  end(): Content;
+}
+
 /** Reads a file, or standard input for `-`, a part at a time. What cannot be read comes as a fault. */
 export async function* readEventFile(path: string): AsyncGenerator<FilePart> {
   const file = path === '-' ? 'standard input' : path;
   const source: AsyncIterable<Buffer> =
     path === '-' ? process.stdin : createReadStream(path, { highWaterMark: 1 << 18 });
-  let reader: LineReader | CaptureReader | undefined;
+  let reader: Reader | undefined;
+  let bytes = 0;
+  const counted = (part: Content): FilePart => {
+    const whole = { ...part, bytes };
+    bytes = 0;
+    return whole;
+  };
   try {
-    for await (const chunk of source) {
+    for await (const chunk of unpacked(source, (size) => (bytes += size))) {
       reader ??= readerFor(file, chunk);
-      yield reader.read(chunk);
+      yield counted(reader.read(chunk));
     }
-    if (reader) yield reader.end();
+    if (reader) yield counted(reader.end());
   } catch (error) {
-    if (!(error instanceof Refusal || 'syscall' in (error as Error))) throw error;
+    if (!(error instanceof Refusal || 'errno' in (error as Error))) throw error;
     yield { bytes: 0, arrivals: [], faults: [{ origin: { file }, reason: explain(error as Error) }] };
   }
 }
 
+/** A file's content, unzipped if it is gzip. `onRead` is told of the bytes as they are on disk. */
+async function* unpacked(
+  source: AsyncIterable<Buffer>,
+  onRead: (bytes: number) => void,
+): AsyncGenerator<Buffer> {
+  const chunks = (async function* () {
+    for await (const chunk of source) {
+      onRead(chunk.length);
+      yield chunk;
+    }
+  })();
+  const { value: first } = await chunks.next();
+  if (!first) return;
+  const all = (async function* () {
+    yield first;
+    yield* chunks;
+  })();
+  // An error ends the last stream, so it is thrown here.
+  yield* isGzip(first) ? pipeline(all, createGunzip({ chunkSize: 1 << 18 }), () => {}) : all;
+}
+
 function explain({ code, message }: NodeJS.ErrnoException): string {
+  if (code?.startsWith('Z_')) return `not valid gzip: ${message}`;
   if (code === 'ENOENT') return 'there is no such file';
   return code === 'EISDIR' ? 'this is a folder; a GTFS plan goes after --plan' : message;
 }
 
-function readerFor(file: string, start: Buffer): LineReader | CaptureReader {
+function readerFor(file: string, start: Buffer): Reader {
   if (looksLikeFeed(start)) return new CaptureReader();
   const signature = start.toString('latin1', 0, 8);
   if (signature.startsWith('PK')) throw new Refusal('this is a zip file; a GTFS plan goes after --plan');
-  if (signature.startsWith('\x1f\x8b')) throw new Refusal('this is a gzip file; unpack it first');
-  return new LineReader(file, getBOMEncoding(start) ?? 'utf-8');
+  const encoding = getBOMEncoding(start) ?? 'utf-8';
+  const isXml = /^\s*</.test(new TextDecoder(encoding).decode(start.subarray(0, 1000)));
+  return isXml ? new MessageReader(file, encoding) : new LineReader(file, encoding);
 }
 
 class CaptureReader {
   readonly #chunks: Buffer[] = [];
   #bytes = 0;
 
-  read(chunk: Buffer): FilePart {
+  read(chunk: Buffer): Content {
     this.#bytes += chunk.length;
     if (this.#bytes > MAX_FEED_BYTES)
       throw new Refusal(`a capture may be ${MAX_FEED_BYTES / 1e6} MB at most`);
     this.#chunks.push(chunk);
-    return { bytes: chunk.length, arrivals: [], faults: [] };
+    return { arrivals: [], faults: [] };
   }
 
-  end(): FilePart {
-    return { bytes: 0, arrivals: [], faults: [], capture: Buffer.concat(this.#chunks) };
+  end(): Content {
+    return { arrivals: [], faults: [], capture: Buffer.concat(this.#chunks) };
   }
 }
 
@@ -79,7 +119,7 @@ class LineReader {
     this.#decoder = new TextDecoder(encoding);
   }
 
-  read(chunk: Buffer): FilePart {
+  read(chunk: Buffer): Content {
     const lines = this.#decoder.decode(chunk, { stream: true }).split(/\r\n|\n|\r(?!$)/);
     lines[0] = this.#unfinished + lines[0];
     this.#unfinished = lines.pop() as string;
@@ -88,14 +128,14 @@ class LineReader {
         `line ${this.#line + lines.length + 1} is over ${MAX_LINE_CHARACTERS / 1e6} million characters`,
       );
     }
-    return this.#parse(lines, chunk.length);
+    return this.#parse(lines);
   }
 
-  end(): FilePart {
-    return this.#parse([this.#unfinished + this.#decoder.decode()], 0);
+  end(): Content {
+    return this.#parse([this.#unfinished + this.#decoder.decode()]);
   }
 
-  #parse(lines: readonly string[], bytes: number): FilePart {
+  #parse(lines: readonly string[]): Content {
     const arrivals: Arrival[] = [];
     const faults: Fault[] = [];
     for (const written of lines) {
@@ -113,6 +153,6 @@ class LineReader {
         faults.push({ origin, reason: error.message });
       }
     }
-    return { bytes, arrivals, faults };
+    return { arrivals, faults };
   }
 }

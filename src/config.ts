@@ -101,6 +101,7 @@ const schema = z.strictObject({
   store: text.optional(),
   clock: choice('events', 'wall').default('wall'),
   plan: text.optional(),
+  sheets: list(text, /\r?\n/).default([]),
   date: date.optional(),
   routeTypes: z
     .union(
@@ -140,8 +141,12 @@ const schema = z.strictObject({
   kafkaUser: text.optional(),
   kafkaPassword: text.optional(),
   kafkaSasl: choice('plain', 'scram-sha-256', 'scram-sha-512').default('scram-sha-512'),
-  trainEncoding: choice('json', 'msgpack').default('json'),
-  materialEncoding: choice('json', 'msgpack').default('json'),
+  trainEncoding: choice('json', 'msgpack', 'xml').default('json'),
+  materialEncoding: choice('json', 'msgpack', 'xml').default('json'),
+  infoplusTopics: list(
+    z.string().regex(/^[\w.-]{1,249}$/, 'may hold letters, digits, ., _ and -'),
+    /[\s,]+/,
+  ).default([]),
   wait: number(0, 30 * DAY).default(DEFAULT_SETTINGS.waitSeconds),
   retention: number(HOUR, 90 * DAY).default(DEFAULT_SETTINGS.retentionSeconds),
 } satisfies Record<keyof typeof SERVE_OPTIONS, z.ZodType>);

@@ -5,14 +5,24 @@ export interface OptionSpec {
   readonly repeats?: boolean;
 }
 
-/** The options of both `check` and `serve`. */
-export const ENGINE_OPTIONS = {
+/** Also of `send`, which reads spreadsheets against them. */
+export const PLAN_OPTIONS = {
   plan: { flag: '--plan <gtfs>', help: 'a GTFS timetable, as a zip or a folder' },
   date: { flag: '--date <date>', help: 'the service day to take from the plan, such as 2027-01-04' },
   routeTypes: { flag: '--route-types <types>', help: 'rail (default), all, or GTFS route types such as 1,2' },
   timeZone: {
     flag: '--time-zone <zone>',
-    help: "show times in this zone (default: the plan's, else as written)",
+    help: "show times, and read spreadsheets, in this zone (default: the plan's)",
+  },
+} satisfies Record<string, OptionSpec>;
+
+/** The options of both `check` and `serve`. */
+export const ENGINE_OPTIONS = {
+  ...PLAN_OPTIONS,
+  sheets: {
+    flag: '--sheets <path>',
+    help: 'a CSV or xlsx file, or a folder of them; may be repeated',
+    repeats: true,
   },
   tolerance: {
     flag: '--tolerance <seconds>',
@@ -159,10 +169,14 @@ export const SERVE_OPTIONS = {
   },
   ...KAFKA_OPTIONS,
   trainEncoding: {
-    flag: '--train-encoding <json|msgpack>',
+    flag: '--train-encoding <json|msgpack|xml>',
     help: 'of train events with no content-type (default: json)',
   },
-  materialEncoding: { flag: '--material-encoding <json|msgpack>', help: 'the same for material events' },
+  materialEncoding: { flag: '--material-encoding <json|msgpack|xml>', help: 'the same for material events' },
+  infoplusTopics: {
+    flag: '--infoplus-topics <topics>',
+    help: 'more topics to read, of InfoPlus XML, plain or gzip',
+  },
   wait: { flag: '--wait <seconds>', help: 'how long an event waits for its trip or duty (default: 3600)' },
   retention: {
     flag: '--retention <seconds>',

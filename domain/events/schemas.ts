@@ -214,6 +214,8 @@ export const eventSchemas = [
 ] as const;
 
 export type Event = z.output<(typeof eventSchemas)[number]>;
+/** As a sender may write it: an id may be a whole number, and a cause plain text. */
+export type EventInput = z.input<(typeof eventSchemas)[number]>;
 export type EventType = Event['type'];
 export type EventOf<Type extends EventType> = Extract<Event, { type: Type }>;
 

@@ -44,6 +44,8 @@ export interface Unit extends Stamped {
   readonly restart?: { readonly station: string; readonly time: Seconds; readonly offset: Seconds };
   /** How far it may run from a time on. */
   readonly service?: { readonly km: number; readonly time: Seconds };
+  /** Its row in the sheets that a service follows, as last read. */
+  readonly listed?: Pick<EventOf<'unit.set'>, 'unitType' | 'station' | 'kmToService'>;
 }
 
 /** A unit's cab that is in front on one hop, or one that is not. */
@@ -161,6 +163,7 @@ export interface Decision extends Stamped {
 export interface Duty extends Stamped {
   readonly duty: string;
   readonly date: string;
+  readonly source?: string;
   /** As the last `duty.set` had it. */
   readonly planned: {
     readonly unit?: string;
@@ -210,6 +213,7 @@ export interface Defect extends Stamped {
 
 export interface Blockage extends Stamped {
   readonly blockage: string;
+  readonly source?: string;
   readonly from: string;
   readonly to?: string;
   readonly platform?: string;

@@ -4,6 +4,8 @@ export interface KafkaSettings {
   /** Each as `host:port`. */
   brokers: string[];
   topicPrefix: string;
+  /** Topics to read besides the two for events. */
+  otherTopics?: readonly string[];
   /** Whether a missing topic is created, or reported. */
   createTopics: boolean;
   ssl?: boolean | ConnectionOptions;

@@ -39,7 +39,7 @@ const STOP_GRACE_MS = 300;
 /** Bounds what a well-compressed fetch unpacks at a time. */
 const DELIVERY_BYTES = 1 << 20;
 
-/** Reads the committed records of both input topics, each once and in its partition's order. */
+/** Reads the committed records of the input topics, each once and in its partition's order. */
 export class KafkaSource {
   readonly #settings: KafkaSettings;
   readonly #options: SourceOptions;
@@ -60,7 +60,9 @@ export class KafkaSource {
   }
 
   start(): void {
-    const topics = inputTopics(this.#settings.topicPrefix);
+    const topics = [
+      ...new Set([...inputTopics(this.#settings.topicPrefix), ...(this.#settings.otherTopics ?? [])]),
+    ];
     void this.#session.run(
       () => new Cluster(this.#settings, topics, this.#options.log),
       (cluster) => this.#consume(cluster),

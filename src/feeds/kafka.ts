@@ -40,12 +40,16 @@ export class KafkaFeed implements Feed {
     this.#contentTypes = new Map([
       [trainEvents, `application/${config.trainEncoding}`],
       [materialEvents, `application/${config.materialEncoding}`],
+      ...config.infoplusTopics.map((topic) => [topic, 'application/xml'] as const),
     ]);
-    this.source = new KafkaSource(settings, {
-      offsets,
-      log,
-      onRecords: (records) => this.#hand(loop, records),
-    });
+    this.source = new KafkaSource(
+      { ...settings, otherTopics: config.infoplusTopics },
+      {
+        offsets,
+        log,
+        onRecords: (records) => this.#hand(loop, records),
+      },
+    );
     this.sink = new KafkaSink(settings, {
       stream: loop.head.stream,
       published: loop.head.published,

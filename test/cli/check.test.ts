@@ -86,7 +86,7 @@ test('a file of another kind is named with what it is', async () => {
     ['nowhere.jsonl', 'there is no such file'],
     [scratchFolder(), 'this is a folder'],
     [planZip(), 'this is a zip file'],
-    [scratchFile('day.gz', gzipSync(LATE)), 'this is a gzip file'],
+    [scratchFile('day.gz', gzipSync(LATE).subarray(0, 12)), 'not valid gzip'],
     [scratchFile('day.json', JSON.stringify(shuttle(), null, 2)), 'this is indented JSON'],
     [scratchFile('latin.jsonl', Buffer.from(jsonLines([delay(1, { source: 'é' })]), 'latin1')), 'not UTF-8'],
     ...[pack(delay(1)), ...BAD_MESSAGEPACK].map((bytes) => [scratchFile('day.msgpack', bytes), 'not UTF-8']),

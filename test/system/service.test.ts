@@ -22,7 +22,7 @@ test('bad records become dead letters, with their bytes, and the good ones among
     [{ value: '{"type":' }, 'not valid JSON'],
     [{ value: null }, 'empty'],
     [{ value: pack(delay(1)) }, 'not valid UTF-8'],
-    [{ value: '<delay/>', headers: { 'content-type': 'text/xml' } }, 'content-type'],
+    [{ value: '<delay/>', headers: { 'content-type': 'text/csv' } }, 'content-type'],
     [asJson(delay(1, { at: undefined })), 'at is missing'],
     [asJson(delay(1, { call: 'GN' })), 'GN'],
     [asMessagePack(pack(delay(1, { trip: undefined }))), 'trip is missing'],
