@@ -10,6 +10,7 @@ import { signInRoutes } from './access/routes.ts';
 import { type Config, engineSettings, storeUrl } from './config.ts';
 import { PlanDays } from './feeds/plan-days.ts';
 import type { PlanFile } from './feeds/plan-file.ts';
+import type { SheetsFile } from './feeds/sheets.ts';
 import { withdrawFeeds } from './feeds/sources.ts';
 import { healthOf, type Surroundings } from './health.ts';
 import { keepHouse, logLoop } from './housekeeping.ts';
@@ -47,23 +48,23 @@ export async function startService(config: Config, log: Logger): Promise<Service
   }
 }
 
-async function openPlan({ plan, routeTypes, date }: Config): Promise<PlanFile | undefined> {
-  if (plan === undefined && date !== undefined)
+type Plan = PlanFile & Partial<SheetsFile>;
+
+async function openPlan(config: Config): Promise<Plan | undefined> {
+  const { plan, sheets, routeTypes, date } = config;
+  if (plan === undefined && sheets.length === 0 && date !== undefined)
     throw new Refusal('--date picks a day of a plan, so it needs --plan');
-  return plan === undefined
-    ? undefined
-    : (await import('./feeds/plan-file.ts')).openPlanFile(plan, { routeTypes });
+  const feed =
+    plan === undefined
+      ? undefined
+      : await (await import('./feeds/plan-file.ts')).openPlanFile(plan, { routeTypes });
+  return sheets.length === 0 ? feed : (await import('./feeds/sheets.ts')).openSheetsFile(config, feed);
 }
 
-async function serve(
-  config: Config,
-  plan: PlanFile | undefined,
-  store: Store,
-  log: Logger,
-): Promise<Service> {
+async function serve(config: Config, plan: Plan | undefined, store: Store, log: Logger): Promise<Service> {
   const around: Surroundings = { feeds: [], simulated: false, stopping: false };
   const gate = await openGate(config, log);
-  const engine = new Engine(engineSettings(config, plan?.timeZone), await loadRules(config));
+  const engine = new Engine(engineSettings(config, config.plan && plan?.timeZone), await loadRules(config));
   const loop = new Loop(engine, store, await store.takeOver(), {
     wall: () => Date.now() / 1000,
     lagging: () => config.kafka.length > 0 && (around.kafka?.lagging() ?? true),
@@ -95,8 +96,9 @@ async function serve(
   });
   server.on('upgrade', (request, socket, head) => stream.upgrade(request, socket, head));
 
-  const days = plan && new PlanDays(plan, config.date, loop, log);
-  withdrawFeeds(loop, config.realtime.length);
+  await plan?.attach?.(loop, log);
+  const days = plan && new PlanDays(plan, plan.startDate ?? config.date, loop, log);
+  await withdrawFeeds(loop, config.realtime.length);
   if (days) around.feeds.push(days);
   if (realtime)
     around.feeds.push(

@@ -19,6 +19,7 @@ export function setUnitType(facts: Facts, event: EventOf<'unit-type.set'>, at: S
 }
 
 export function setUnit(facts: Facts, event: EventOf<'unit.set'>, at: Seconds): Applied {
+  const { unitType, station, kmToService } = event;
   return replace(facts, facts.units, event.unit, {
     at,
     unit: event.unit,
@@ -28,6 +29,8 @@ export function setUnit(facts: Facts, event: EventOf<'unit.set'>, at: Seconds): 
         ? undefined
         : { station: event.station, time: at, offset: writtenOffset(event.at) },
     service: event.kmToService == null ? undefined : { km: event.kmToService, time: at },
+    listed:
+      event.source === 'sheets' ? { unitType, station, kmToService } : facts.units.get(event.unit)?.listed,
   });
 }
 

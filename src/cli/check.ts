@@ -1,26 +1,38 @@
 import { Engine, type Result } from '../../domain/engine.ts';
+import type { Event } from '../../domain/events/schemas.ts';
 import { time } from '../../domain/events/values.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Origin } from '../../domain/round.ts';
 import { type Seconds, toSeconds, writtenOffset } from '../../domain/time.ts';
 import { describeWait } from '../../domain/waiting.ts';
 import { readEventFile } from '../../pipelines/event-files.ts';
-import { type GtfsDay, openGtfs } from '../../pipelines/gtfs/plan.ts';
-import { type Config, engineSettings, loadConfig } from '../config.ts';
+import type { GtfsDay } from '../../pipelines/gtfs/plan.ts';
+import { isSheetFile } from '../../pipelines/sheets/paths.ts';
+import { engineSettings, loadConfig } from '../config.ts';
 import { ENGINE_OPTIONS } from '../options.ts';
 import { loadRules } from '../rule-modules.ts';
+import { type FeedDay, readFeedDay, readSheetPlan } from './plan.ts';
 import { formatReport } from './report.ts';
 import { count, type Flags, Progress, totalBytes } from './terminal.ts';
 
-export async function check(files: readonly string[], flags: Flags): Promise<void> {
+export async function check(names: readonly string[], flags: Flags): Promise<void> {
   const config = await loadConfig(flags, ENGINE_OPTIONS);
-  if (files.length === 0 && !config.plan)
-    throw new Refusal('name a file of events, or a plan with --plan; see --help');
+  const sheetFiles = [...config.sheets, ...names.filter(isSheetFile)];
+  const files = names.filter((name) => !isSheetFile(name));
+  const hasPlan = config.plan !== undefined || sheetFiles.length > 0;
+  if (files.length === 0 && !hasPlan)
+    throw new Refusal('name a file of events, a spreadsheet, or a plan with --plan; see --help');
+  if (config.date && !hasPlan) throw new Refusal('--date picks a day of a plan, so it needs --plan');
+  if (flags.json && flags.csv) throw new Refusal('give either --json or --csv');
   const at = time.optional().safeParse(flags.at);
   if (at.error) throw new Refusal(`--at ${at.error.issues[0].message}`);
 
   const progress = new Progress();
-  const plan = await readPlan(config, at.data, progress).finally(() => progress.clear());
+  const plan = await readFeedDay(config, config.date ?? at.data?.slice(0, 10), progress).finally(() =>
+    progress.clear(),
+  );
+  const sheets =
+    sheetFiles.length > 0 ? await readSheetPlan(sheetFiles, files, config, plan, progress) : undefined;
   const engine = new Engine(
     {
       ...engineSettings(config, plan?.timeZone),
@@ -31,9 +43,10 @@ export async function check(files: readonly string[], flags: Flags): Promise<voi
   );
   if (at.data) engine.tick(toSeconds(at.data), writtenOffset(at.data));
   const checker = new Checker(engine, progress);
-  if (plan) checker.takePlan(plan);
+  checker.takePlan(plan, sheets?.events ?? plan?.day.events ?? []);
   await checker.takeFiles(files);
-  if (plan && engine.now === 0) engine.tick(plan.day.start);
+  const start = plan?.day.start ?? sheets?.start;
+  if (start !== undefined && engine.now === 0) engine.tick(start);
 
   const { waiting } = engine.intake;
   for (const { origin, awaits } of waiting.values([...waiting.keys()].sort())) {
@@ -43,38 +56,8 @@ export async function check(files: readonly string[], flags: Flags): Promise<voi
   const report = engine.report();
   process.exitCode =
     report.input.rejected + report.input.waiting > 0 ? 2 : Number(report.conflicts.length > 0);
-  process.stdout.write(flags.json ? `${JSON.stringify(report)}\n` : formatReport(report));
-}
-
-interface Plan {
-  readonly file: string;
-  readonly date: string;
-  readonly timeZone: string;
-  readonly day: GtfsDay;
-}
-
-async function readPlan(
-  config: Config,
-  at: string | undefined,
-  progress: Progress,
-): Promise<Plan | undefined> {
-  const { plan: file, routeTypes, date = at?.slice(0, 10) } = config;
-  if (!file) {
-    if (config.date) throw new Refusal('--date picks a day of a plan, so it needs --plan');
-    return undefined;
-  }
-  const plan = await openGtfs(file, {
-    routeTypes,
-    onProgress: (done, total) => progress.show('Plan', done, total),
-  });
-  const period = `it runs from ${plan.firstDate} to ${plan.lastDate}`;
-  if (!date) throw new Refusal(`say with --date which day of the plan to check; ${period}`);
-  const day = await plan.day(date);
-  if (day.faults.length === 0 && !day.events.some(({ type }) => type === 'trip.set')) {
-    const which = routeTypes === 'all' ? 'trips' : `trips of route type ${routeTypes} (see --route-types)`;
-    throw new Refusal(`${file} has no ${which} on ${date}; ${period}`);
-  }
-  return { file, date, timeZone: plan.timeZone, day };
+  if (flags.csv) process.stdout.write((await import('../conflicts-csv.ts')).conflictsCsv(report.conflicts));
+  else process.stdout.write(flags.json ? `${JSON.stringify(report)}\n` : formatReport(report));
 }
 
 /** Feeds an engine from files, and names on standard error all that it does not take. */
@@ -88,10 +71,11 @@ class Checker {
     this.#progress = progress;
   }
 
-  takePlan({ file, date, day }: Plan): void {
-    this.#keys.set(date, day.keys);
-    for (const fault of day.faults) this.#refuse({ file }, fault);
-    this.#note(this.#engine.submit(day.events.map((event) => ({ event, origin: { file } }))));
+  takePlan(feed: FeedDay | undefined, events: readonly Event[]): void {
+    const origin = { file: feed?.file ?? 'the sheets' };
+    if (feed) this.#keys.set(feed.date, feed.day.keys);
+    for (const fault of feed?.day.faults ?? []) this.#refuse(origin, fault);
+    if (events.length > 0) this.#note(this.#engine.submit(events.map((event) => ({ event, origin }))));
   }
 
   /** Captures come last, oldest first, since they are matched to the plan and replace one another. */

@@ -8,6 +8,7 @@ import {
   HOSTING_OPTIONS,
   KAFKA_OPTIONS,
   type OptionSpec,
+  PLAN_OPTIONS,
   SERVE_OPTIONS,
 } from '../options.ts';
 
@@ -60,6 +61,7 @@ command(
   {
     at: { flag: '--at <time>', help: 'take this as now (default: the newest event)' },
     json: { flag: '--json', help: 'print one JSON object' },
+    csv: { flag: '--csv', help: 'print the conflicts as CSV, for a spreadsheet' },
     ...ENGINE_OPTIONS,
     ...CONFIG,
   },
@@ -68,6 +70,7 @@ Exit code: 0 no conflicts, 1 conflicts, 2 input was unreadable, rejected, or sti
 
 Examples:
   omloop check day.jsonl
+  omloop check --plan gtfs.zip --date 2027-01-04 fleet.xlsx duties.csv
   omloop check --plan gtfs.zip --date 2027-01-04 trip-updates.pb
   omloop simulate --until 08:30 | omloop check -`,
 ).action(async (files, flags) => (await import('./check.ts')).check(files, flags));
@@ -119,13 +122,15 @@ command(
   {
     url: { flag: '--url <url>', help: "the service's address" },
     ...KAFKA_OPTIONS,
+    ...PLAN_OPTIONS,
     encoding: { flag: '--encoding <json|msgpack>', help: 'of the Kafka records (default: json)' },
   },
   `A file holds JSON Lines; - is standard input. Exit code: 0 all was sent, 2 not all.
 
 Examples:
   omloop send --kafka localhost:9092 day.jsonl
-  omloop send --url http://127.0.0.1:8080 day.jsonl`,
+  omloop send --url http://127.0.0.1:8080 day.jsonl
+  omloop send --url http://127.0.0.1:8080 --time-zone Europe/Amsterdam fleet.xlsx`,
 ).action(async (files, flags) => (await import('./send.ts')).send(files, flags));
 
 command(

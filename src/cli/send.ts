@@ -2,9 +2,10 @@ import type { CommandOutcome } from '../../domain/api.ts';
 import { type Event, isPlanEvent } from '../../domain/events/schemas.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { readEventFile } from '../../pipelines/event-files.ts';
+import { isSheetFile } from '../../pipelines/sheets/paths.ts';
 import { loadConfig } from '../config.ts';
 import { kafkaSettings } from '../kafka-settings.ts';
-import { KAFKA_OPTIONS } from '../options.ts';
+import { KAFKA_OPTIONS, PLAN_OPTIONS } from '../options.ts';
 import { ask } from './client.ts';
 import { count, type Flags, Progress, totalBytes } from './terminal.ts';
 
@@ -20,9 +21,20 @@ interface Destination {
   close?(): Promise<void>;
 }
 
-export async function send(files: readonly string[], flags: Flags): Promise<void> {
-  const destination = await openDestination(flags);
+export async function send(names: readonly string[], flags: Flags): Promise<void> {
   const progress = new Progress();
+  const sheetFiles = names.filter(isSheetFile);
+  const files = names.filter((name) => !isSheetFile(name));
+  const sheets =
+    sheetFiles.length === 0
+      ? []
+      : await (await import('./plan.ts')).sheetsToSend(
+          sheetFiles,
+          files,
+          await loadConfig(flags, PLAN_OPTIONS),
+          progress,
+        );
+  const destination = await openDestination(flags);
   const total = await totalBytes(files);
   const tally = { bytes: 0, sent: 0, faults: 0 };
   const fault: Progress['warn'] = (origin, reason) => {
@@ -30,6 +42,9 @@ export async function send(files: readonly string[], flags: Flags): Promise<void
     progress.warn(origin, reason);
   };
   try {
+    if (sheets.length > 0)
+      for (const reason of await destination.send(sheets)) fault({ file: 'the sheets' }, reason);
+    tally.sent += sheets.length;
     for (const file of files) {
       const events: Event[] = [];
       let sentBytes = tally.bytes;

@@ -91,8 +91,19 @@ const READS = {
       'listConflicts',
       'viewer',
       'The open conflicts',
-      { 200: answer('Snapshot', 'In order of `dueAt`.') },
-      { parameters: [...filters, where] },
+      {
+        200: {
+          description: 'In order of `dueAt`. As CSV, the conflicts alone.',
+          content: { 'application/json': { schema: reference('Snapshot') }, 'text/csv': { schema: TEXT } },
+        },
+      },
+      {
+        parameters: [
+          ...filters,
+          where,
+          query('format', { ...TEXT, enum: ['json', 'csv'] }, 'Overrules `Accept`.'),
+        ],
+      },
     ),
   },
   '/api/status': {

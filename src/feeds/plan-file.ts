@@ -4,6 +4,8 @@ import { type GtfsOptions, type GtfsPlan, openGtfs } from '../../pipelines/gtfs/
 
 /** A GTFS plan on disk, which its operator may replace at any time. */
 export interface PlanFile extends GtfsPlan {
+  /** Among the feeds, where it is more than GTFS. */
+  readonly name?: string;
   /** The new plan, once, when the files have changed and were the same at the call before. */
   replacement(): Promise<GtfsPlan | undefined>;
 }

@@ -121,7 +121,16 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
     const filters = FILTERS.filter((name) => parameters.text(name)).map((name) =>
       new Column(name).in(parameters.all(name)),
     );
-    response.json(snapshotOf(loop, health().feeds, and(...filters, await whereOf(parameters))));
+    const format = parameters.text('format') ?? (request.accepts('json', 'csv') || 'json');
+    if (format !== 'json' && format !== 'csv')
+      throw new Problem('invalid-request', 'format must be json or csv');
+    const snapshot = snapshotOf(loop, health().feeds, and(...filters, await whereOf(parameters)));
+    response.vary('Accept');
+    if (format === 'json') response.json(snapshot);
+    else
+      response
+        .attachment('conflicts.csv')
+        .send((await import('../conflicts-csv.ts')).conflictsCsv(snapshot.conflicts));
   });
 
   router.get('/status', (_, response) => {
