@@ -9,8 +9,6 @@ import { Marks } from './desk/marks.ts';
 import { Detector } from './detector.ts';
 import type { Event } from './events/schemas.ts';
 import { dropFactsBefore, dropWhere } from './expiry.ts';
-import { platformChange } from './facts/alterations.ts';
-import { datedKey } from './facts/calls.ts';
 import { endOfPlan } from './facts/maps.ts';
 import { Intake } from './intake.ts';
 import type { Language } from './language.ts';
@@ -21,7 +19,7 @@ import type { Finding, Rule } from './rules/rule.ts';
 import { Words } from './rules/words.ts';
 import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
 import { DAY, HOUR, type Seconds, toSeconds, zoneOffsets } from './time.ts';
-import type { Timetable } from './timetable.ts';
+import { type Timetable, timetableOf } from './timetable.ts';
 import { type Omission, uncheckedOf } from './unchecked.ts';
 
 export interface Result {
@@ -77,14 +75,7 @@ export class Engine {
       this.marks.incidents,
       this.#state,
     ] as GridMap<unknown>[];
-    this.timetable = {
-      instances: (trip) =>
-        [...facts.trips.hash('date').items()].flatMap(
-          (date) => facts.trips.get(datedKey(String(date), trip)) ?? [],
-        ),
-      changedPlatform: ({ date, trip }, call) => platformChange(facts, datedKey(date, trip), call)?.platform,
-      updatedBy: (source) => facts.trips.values(facts.progress.hash('listedBy').keys(source)),
-    };
+    this.timetable = timetableOf(facts);
   }
 
   /** 0 until the clock has been set. */

@@ -51,14 +51,14 @@ export function occupation(railway: Railway, run: Run, { call, stretch }: Use, a
   }
   const [arrival, departure] = [times[arrivalAt(call)], times[departureFrom(call)]];
   const dwell = run.trip.times[departureFrom(call)] - run.trip.times[arrivalAt(call)];
-  let start = call > 0 && run.formations[call - 1] ? arrival : departure - dwell;
+  let first = Infinity;
   for (const link of run.links) {
     if (link.b.from !== call || (asPlanned && link.cause.kind !== 'plan') || !keepsPlatform(railway, link))
       continue;
-    const inbound = timesOf(railway, link.a.tripKey, asPlanned)[arrivalAt(link.a.to)];
-    start = call > 0 && run.formations[call - 1] ? Math.min(start, inbound) : Math.min(inbound, departure);
-    break;
+    first = Math.min(first, timesOf(railway, link.a.tripKey, asPlanned)[arrivalAt(link.a.to)]);
   }
+  const own = call > 0 && run.formations[call - 1] ? arrival : departure - (first < Infinity ? 0 : dwell);
+  const start = Math.min(own, first);
   const end = run.formations[call] ? departure : arrival + dwell;
   return { start, end: Math.max(end, start + railway.settings.clashSeconds) };
 }
@@ -87,7 +87,17 @@ export function canShare(runA: Run, a: Use, runB: Run, b: Use): boolean {
   return (
     becomes(runA, a.call, runB, b.call) ||
     becomes(runB, b.call, runA, a.call) ||
-    joins(runA, a.call, runB, b.call)
+    joins(runA, a.call, runB, b.call) ||
+    isListedTwice(runA, a.call, runB, b.call)
+  );
+}
+
+/** A timetable may list each portion of one train as a whole trip, under the same number and times. */
+function isListedTwice({ trip: first }: Run, at: number, { trip: second }: Run, other: number): boolean {
+  return (
+    first.number !== undefined &&
+    first.number === second.number &&
+    [arrivalAt, departureFrom].some((moment) => first.times[moment(at)] === second.times[moment(other)])
   );
 }
 

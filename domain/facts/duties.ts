@@ -16,6 +16,7 @@ export function setDuty(facts: Facts, event: EventOf<'duty.set'>, at: Seconds): 
     at,
     duty: event.duty,
     date: event.date,
+    source: event.source ?? undefined,
     planned: { unit, unitType: event.unitType ?? undefined, standIn: event.standIn ?? false, legs },
     legs,
     assignments: [],

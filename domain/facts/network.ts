@@ -47,6 +47,7 @@ export function setBlockage(facts: Facts, event: EventOf<'blockage.set'>, at: Se
   return replace(facts, facts.blockages, event.blockage, {
     at,
     blockage: event.blockage,
+    source: event.source ?? undefined,
     from: event.from,
     to: event.to === event.from ? undefined : (event.to ?? undefined),
     platform: event.platform ?? undefined,

@@ -8,7 +8,7 @@ const { FeedEntity, FeedHeader } = bindings.transit_realtime;
 
 const ENTITY_TAG = 0x12;
 /** In the year 5138. A greater timestamp is in milliseconds. */
-const LATEST_TIME = 1e11;
+export const LATEST_TIME = 1e11;
 
 /** A message as plain data: a field that was not sent is undefined, never 0, and every number is a number. */
 type Plain<T> = T extends { low: number; high: number }
@@ -20,6 +20,7 @@ type Plain<T> = T extends { low: number; high: number }
       : T;
 
 export type Entity = Plain<wire.IFeedEntity>;
+export type Alert = Plain<wire.IAlert>;
 export type TripUpdate = Plain<wire.ITripUpdate>;
 export type TripDescriptor = Plain<wire.ITripDescriptor>;
 export type StopTimeUpdate = Plain<wire.TripUpdate.IStopTimeUpdate>;

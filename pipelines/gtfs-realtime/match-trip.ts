@@ -11,13 +11,9 @@ const FURTHEST_FROM_PLAN = 12 * HOUR;
 /** Trains that run to a headway start when they start, and are taken for the nearest run. */
 const FURTHEST_FROM_RUN = 30 * MINUTE;
 
-/** The schedule relationships of trips that are not the plan's, even where they borrow a `trip_id`. */
-const NOT_PLANNED: Readonly<Record<number, string>> = {
-  1: 'ADDED',
-  5: 'REPLACEMENT',
-  6: 'DUPLICATED',
-  8: 'NEW',
-};
+const REPLACEMENT = 5;
+
+export const keyOf = ({ trip, date }: PlannedTrip): string => `${date} ${trip}`;
 
 export interface Plan {
   readonly timetable: Timetable;
@@ -38,13 +34,8 @@ export function isOtherMode(
 
 /** The planned trip that an update is about, or why there is none. */
 export function matchTrip(update: TripUpdate, at: Seconds, plan: Plan): MatchedTrip | string {
-  const { scheduleRelationship = 0, startDate } = update.trip;
-  if (scheduleRelationship in NOT_PLANNED)
-    return `is ${NOT_PLANNED[scheduleRelationship]}, and not in the plan`;
-  const date = startDate ? readDate(startDate) : undefined;
-  if (startDate && !date)
-    throw new Refusal(`start_date must be like 20270104 (found ${JSON.stringify(startDate)})`);
-
+  if (update.trip.scheduleRelationship === REPLACEMENT) return 'is a REPLACEMENT, which is not read';
+  const date = startDateOf(update.trip);
   const instances = instancesOf(update.trip, plan);
   if (instances.length === 0) return `is not in the plan${date ? ` of ${date}` : ''}`;
   const matches = instances
@@ -55,6 +46,13 @@ export function matchTrip(update: TripUpdate, at: Seconds, plan: Plan): MatchedT
   const distance = (match: MatchedTrip): Seconds => distanceFromPlan(match, at - (update.delay ?? 0));
   const [nearest] = matches.sort((a, b) => distance(a) - distance(b));
   return distance(nearest) <= FURTHEST_FROM_PLAN ? nearest : 'runs on a day that is not loaded';
+}
+
+export function startDateOf({ startDate }: Pick<TripDescriptor, 'startDate'>): string | undefined {
+  const date = startDate ? readDate(startDate) : undefined;
+  if (startDate && !date)
+    throw new Refusal(`start_date must be like 20270104 (found ${JSON.stringify(startDate)})`);
+  return date;
 }
 
 function instancesOf(trip: TripDescriptor, { timetable, keys }: Plan): readonly PlannedTrip[] {

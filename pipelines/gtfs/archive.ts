@@ -9,6 +9,8 @@ import { Refusal } from '../../domain/refusal.ts';
 const MAX_UNZIPPED_GB = 8;
 const CHUNK_BYTES = 120_000;
 const DEFLATED = 8;
+const NEEDED_FILES = ['agency.txt', 'routes.txt', 'stops.txt', 'trips.txt', 'stop_times.txt'];
+const TODS_FILE = /^(.+_supplement|run_events|employee_run_dates|vehicle_assignments)\.txt$/;
 
 export interface FeedFile {
   /** Unzipped, as the zip declares it. */
@@ -70,6 +72,13 @@ async function listFolder(folder: string): Promise<FeedFiles> {
 
 /** The feed is the folder that holds stop_times.txt, wherever in the zip that is. */
 function feedAmong(all: FeedFiles): FeedFiles {
+  const names = [...all.keys()].map((path) => posix.basename(path));
+  const absent = NEEDED_FILES.filter((name) => !names.includes(name));
+  if (absent.length > 0 && names.some((name) => TODS_FILE.test(name))) {
+    throw new Refusal(
+      `has TODS files but no ${absent.join(', ')}; put them in one folder or zip with the GTFS feed that they add to`,
+    );
+  }
   const homes = [...all.keys()]
     .filter((path) => posix.basename(path) === 'stop_times.txt' && !path.startsWith('__MACOSX/'))
     .map((path) => posix.dirname(path));

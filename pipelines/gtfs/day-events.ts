@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Event, EventOf } from '../../domain/events/schemas.ts';
 import { type Seconds, toIso, zoneOffsets } from '../../domain/time.ts';
 import type { Circulation, Duty } from './duties.ts';
+import type { CrewDuty } from './runs.ts';
 import type { Station } from './stops.ts';
 import type { Call, Trip } from './trips.ts';
 
@@ -17,12 +18,20 @@ export interface ServiceDay {
   readonly timeZone: string;
 }
 
-/** Stations, then trips, then duties. */
+/** What TODS adds. */
+interface Rosters {
+  /** By block. */
+  readonly vehicles: ReadonlyMap<string, string>;
+  readonly crewDuties: readonly CrewDuty[];
+}
+
+/** Stations, then trips, then duties with their units, then crew duties. */
 export async function dayEvents(
   day: ServiceDay,
   stations: Iterable<Station>,
   trips: readonly Trip[],
   { duties, emptyRuns, continues }: Circulation,
+  { vehicles, crewDuties }: Rosters,
 ): Promise<Event[]> {
   const { date } = day;
   const events: Event[] = [];
@@ -48,11 +57,27 @@ export async function dayEvents(
   const turns = ({ legs }: Duty): number => legs.slice(1).filter((leg) => !through.has(leg.trip)).length;
   const circulates =
     duties.reduce((sum, duty) => sum + turns(duty), 0) >= LEAST_TURNS_PER_TRIP * trips.length;
+  const listedEmpty = new Set(trips.filter((trip) => trip.empty).map((trip) => trip.id));
   for (const duty of duties) {
     const { id, block, legs } = duty;
     const standIn = turns(duty) === 0 && (block === undefined || !circulates);
-    events.push({ type: 'duty.set', ...STAMP, duty: id, date, standIn: standIn || undefined, legs });
+    const unit = id === block ? vehicles.get(block) : undefined;
+    if (unit !== undefined) events.push({ type: 'unit.set', ...STAMP, unit });
+    // Without its runs from and to the depot, a block does not say how its vehicle gets to its start.
+    const travels =
+      unit !== undefined && ![legs[0], legs[legs.length - 1]].every(({ trip }) => listedEmpty.has(trip));
+    events.push({
+      type: 'duty.set',
+      ...STAMP,
+      duty: id,
+      date,
+      unit,
+      standIn: standIn || undefined,
+      legs: travels ? [{ ...legs[0], travels }, ...legs.slice(1)] : legs,
+    });
   }
+  for (const { id, legs } of crewDuties)
+    events.push({ type: 'crew-duty.set', ...STAMP, crewDuty: id, date, legs });
   return events;
 }
 

@@ -42,7 +42,13 @@ export function circulate(trips: readonly Trip[], links: readonly Link[]): Circu
   function follow(duty: Duty, { from, to, through, leavesAt, joinsAt }: Link): void {
     const calls = leavesAt === undefined && joinsAt === undefined ? emptyRunCalls(from, to) : undefined;
     if (calls) {
-      const run = { id: freeTripId(`empty:${from.id}`), line: from.line, empty: true, calls };
+      const run = {
+        id: freeTripId(`empty:${from.id}`),
+        file: from.file,
+        line: from.line,
+        empty: true,
+        calls,
+      };
       emptyRuns.push(run);
       continues.set(run, from.id);
       duty.legs.push({ trip: run.id });

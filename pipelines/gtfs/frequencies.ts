@@ -48,7 +48,8 @@ function runOf(pattern: Trip, start: Seconds): Trip {
     id: `${pattern.id}@${writeClock(start)}`,
     pattern: pattern.id,
     block: undefined,
-    calls: pattern.calls.map(({ station, platform, sequence, pass, arrival, departure }) => ({
+    calls: pattern.calls.map(({ stop, station, platform, sequence, pass, arrival, departure }) => ({
+      stop,
       station,
       platform,
       sequence,

@@ -9,6 +9,10 @@ export interface CallKey extends Stop {
 
 /** What matching a real-time feed to one service day needs, and the engine does not know. */
 export interface RealtimeKeys {
+  /** Of the service day. */
+  readonly start: Seconds;
+  /** By trip: what an alert may pick it by. */
+  readonly routes: ReadonlyMap<string, Pick<Trip, 'route' | 'routeType' | 'direction' | 'lineName'>>;
   /** By trip. Trips that call alike share one list. */
   readonly calls: ReadonlyMap<string, readonly CallKey[]>;
   /** By `stop_id`: every stop of the stations that are used. */
@@ -23,10 +27,11 @@ export interface RealtimeKeys {
 }
 
 export function startKey(route: string | undefined, direction: unknown, start: Seconds): string {
-  return [route, direction ?? 0, start].join('\n');
+  return `${route ?? ''}\n${direction ?? 0}\n${start}`;
 }
 
 export function realtimeKeys(
+  start: Seconds,
   trips: readonly Trip[],
   stops: ReadonlyMap<string, Stop>,
   stations: ReadonlySet<Station>,
@@ -34,14 +39,18 @@ export function realtimeKeys(
 ): RealtimeKeys {
   const calls = new Map<string, readonly CallKey[]>();
   const runs = new Map<string, { trip: string; start: Seconds }[]>();
+  const routes = new Map<string, Pick<Trip, 'route' | 'routeType' | 'direction' | 'lineName'>>();
   const starts = new Map<string, string | null>();
   const byRoute = new Map<string, (readonly CallKey[])[]>();
   for (const trip of trips) {
-    const route = [trip.calls.length, firstCall(trip).station.id, trip.route].join('\n');
+    const { routeType, direction, lineName } = trip;
+    routes.set(trip.id, { route: trip.route, routeType, direction, lineName });
+    const route = `${trip.calls.length}\n${firstCall(trip).station.id}\n${trip.route}`;
     const known = byRoute.get(route) ?? [];
     let list = known.find((list) => list.every((key, index) => sameCall(key, trip.calls[index])));
     if (!list) {
-      list = trip.calls.map(({ station, platform, sequence, pass }) => ({
+      list = trip.calls.map(({ stop, station, platform, sequence, pass }) => ({
+        stop,
         station,
         platform,
         sequence,
@@ -59,11 +68,9 @@ export function realtimeKeys(
     runs.get(trip.pattern)?.push({ trip: trip.id, start });
   }
   const used = new Map([...stops].filter(([, stop]) => stations.has(stop.station)));
-  return { calls, stops: used, runs, starts, otherTrips, otherRoutes };
+  return { start, routes, calls, stops: used, runs, starts, otherTrips, otherRoutes };
 }
 
 function sameCall(a: CallKey, b: CallKey): boolean {
-  return (
-    a.station === b.station && a.platform === b.platform && a.sequence === b.sequence && a.pass === b.pass
-  );
+  return a.stop === b.stop && a.platform === b.platform && a.sequence === b.sequence && a.pass === b.pass;
 }

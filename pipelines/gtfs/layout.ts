@@ -58,6 +58,15 @@ export class Layout {
 
   /** The values of a row, or nothing while a quote is open. */
   split(text: string): string[] | undefined {
+    // Most rows have no quote, and setting the parser going for each costs more than the rest of reading.
+    const values = text.includes('"') ? this.#unquote(text) : text.split(this.#delimiter);
+    if (values && values.length > this.#width && values.slice(this.#width).join('').trim()) {
+      throw new Refusal(`has ${values.length} values for ${this.#width} columns; is a comma not quoted?`);
+    }
+    return values;
+  }
+
+  #unquote(text: string): string[] | undefined {
     const { data, errors }: Papa.ParseResult<string[]> = this.#parser.parse(unpadded(text), 0, false);
     if (errors[0]?.code === 'MissingQuotes') return undefined;
     if (errors.length > 0) {
@@ -66,11 +75,7 @@ export class Layout {
       if (bare.length === this.#width) return bare;
       throw new Refusal('a quote inside a quoted value must be doubled');
     }
-    const values = data[0] ?? [];
-    if (values.length > this.#width && values.slice(this.#width).join('').trim()) {
-      throw new Refusal(`has ${values.length} values for ${this.#width} columns; is a comma not quoted?`);
-    }
-    return values;
+    return data[0] ?? [];
   }
 }
 

@@ -45,8 +45,9 @@ export async function readLinks(tables: Tables, trips: readonly Trip[]): Promise
 
 async function readTransfers(tables: Tables, trips: ReadonlyMap<string, Trip>): Promise<Link[]> {
   const links = new Map<string, Link>();
-  const where = ['transfer_type', (type: string) => [IN_SEAT, REBOARD].includes(Number(type))] as const;
-  await tables.read('transfers.txt', { columns: [], where, optional: true }, (row) => {
+  const where = ['transfer_type', (type: string) => !/^[0-3]?$/.test(type)] as const;
+  await tables.read('transfers.txt', { columns: ['transfer_type'], where, optional: true }, (row) => {
+    if (![IN_SEAT, REBOARD].includes(row.count('transfer_type'))) return;
     const [from, to] = [trips.get(row.id('from_trip_id')), trips.get(row.id('to_trip_id'))];
     const link = from && to && from !== to && linkBetween(from, to, row.count('transfer_type') === IN_SEAT);
     if (link) links.set(`${link.from.id}\n${link.to.id}`, link);

@@ -10,10 +10,12 @@ import { expandFrequencies } from './frequencies.ts';
 import { type RealtimeKeys, realtimeKeys } from './keys.ts';
 import { inRunningOrder, readLinks } from './links.ts';
 import { readDate } from './row.ts';
+import { readRuns } from './runs.ts';
 import { readCalls } from './stop-times.ts';
 import { readStops, type Station } from './stops.ts';
 import { Tables } from './tables.ts';
 import { type RouteTypes, readTrips } from './trips.ts';
+import { readAssignments } from './vehicles.ts';
 
 export type { RealtimeKeys, RouteTypes };
 
@@ -43,7 +45,7 @@ export interface GtfsDay {
 
 /** The files that progress is counted on. */
 const DAY_FILES =
-  /^(calendar(_dates)?|routes|trips|stops|stop_times|stop_time_overrides|frequencies|transfers)\.txt$/;
+  /^(calendar(_dates)?|routes|trips|stops|stop_times|stop_time_overrides|frequencies|transfers|vehicles|vehicle_assignments|run_events|employee_run_dates)(_supplement)?\.txt$/;
 
 /** Opens a GTFS zip or folder. Here and in `day`, a feed that cannot be used throws a {@link Refusal}. */
 export function openGtfs(path: string, options: GtfsOptions = {}): Promise<GtfsPlan> {
@@ -76,7 +78,19 @@ async function readDay(files: FeedFiles, day: ServiceDay, options: GtfsOptions):
   const listed = await readTrips(tables, services, options.routeTypes ?? 'rail');
   const stops = await readStops(tables);
   const patterns = await readCalls(tables, listed.headings, stops, services);
-  const trips = (await expandFrequencies(tables, patterns)).sort(inRunningOrder);
+  const expanded = (await expandFrequencies(tables, patterns)).sort(inRunningOrder);
+  const { date } = day;
+  const { blocks, crewDuties } = await readRuns(tables, {
+    ...listed,
+    date,
+    services,
+    stops,
+    trips: expanded,
+  });
+  const trips = expanded.map((trip) =>
+    blocks.has(trip.id) ? { ...trip, block: blocks.get(trip.id) } : trip,
+  );
+  const vehicles = await readAssignments(tables, date, services);
   const circulation = circulate(trips, await readLinks(tables, trips));
   await setImmediate();
 
@@ -85,11 +99,11 @@ async function readDay(files: FeedFiles, day: ServiceDay, options: GtfsOptions):
   const garbled = [...stations].find((station) => station.name?.includes('\uFFFD'));
   if (garbled) tables.fault('stops.txt', garbled.line, 'the file is not UTF-8, so names have lost letters');
 
-  const events = await dayEvents(day, stations, trips, circulation);
+  const events = await dayEvents(day, stations, trips, circulation, { vehicles, crewDuties });
   return {
     events,
     faults: tables.faults,
     start: day.start,
-    keys: realtimeKeys(trips, stops, stations, listed),
+    keys: realtimeKeys(day.start, trips, stops, stations, listed),
   };
 }

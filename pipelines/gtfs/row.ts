@@ -35,14 +35,27 @@ export function readDate(text: string): string | undefined {
 
 /** One row of a GTFS file. A value of the wrong form throws a {@link Refusal} that names its column. */
 export class Row {
+  readonly file: string;
   readonly line: number;
   readonly #columns: ReadonlyMap<string, number>;
   readonly #values: readonly string[];
 
-  constructor(columns: ReadonlyMap<string, number>, values: readonly string[], line: number) {
+  constructor(file: string, columns: ReadonlyMap<string, number>, values: readonly string[], line: number) {
+    this.file = file;
     this.#columns = columns;
     this.#values = values;
     this.line = line;
+  }
+
+  /** This row, with the values of `base` where its own are blank. */
+  over(base: Row): Row {
+    const names = [...new Set([...base.#columns.keys(), ...this.#columns.keys()])];
+    const values = names.map((name) => this.text(name) || base.text(name));
+    return new Row(this.file, new Map(names.map((name, index) => [name, index])), values, this.line);
+  }
+
+  has(column: string): boolean {
+    return this.#columns.has(column);
   }
 
   /** Without padding, and empty where the value or its column is absent. */
@@ -79,6 +92,11 @@ export class Row {
 
   clock(column: string): Seconds {
     return readClock(this.text(column)) ?? this.refuse(column, 'a time such as 08:05:00');
+  }
+
+  optionalClock(column: string): Seconds | undefined {
+    const text = this.text(column);
+    return text ? (readClock(text) ?? this.clock(column)) : undefined;
   }
 
   date(column: string): string {

@@ -10,7 +10,7 @@ const FILE = 'stop_times.txt';
 const NOT_SERVED = 1;
 
 /** A call as it is read. A blank time is NaN until it is filled in. */
-type StopTime = { -readonly [Field in keyof Call]: Call[Field] } & { readonly line: number };
+type StopTime = { -readonly [Field in keyof Call]: Call[Field] } & Pick<Row, 'file' | 'line'>;
 
 /** Gives the trips their calls. A bad row costs its whole trip, which might otherwise end at a wrong place. */
 export async function readCalls(
@@ -29,9 +29,10 @@ export async function readCalls(
   };
   const where = ['trip_id', (id: string) => callsOf(id) !== undefined] as const;
 
-  const columns = ['trip_id', 'stop_id', 'stop_sequence', 'arrival_time', 'departure_time'];
+  const columns = ['trip_id', 'stop_id', 'stop_sequence', 'arrival_time'];
   await tables.read(FILE, { columns, where }, (row) => {
     const id = row.text('trip_id');
+    if (tables.deletes('stops.txt', row.text('stop_id'))) return;
     try {
       callsOf(id)?.push(stopTime(row, stops));
     } catch (error) {
@@ -60,49 +61,51 @@ export async function readCalls(
     };
     if (calls.length < 2 || calls.length > MAX_CALLS) {
       return leaveOut(
-        'trips.txt',
+        heading.file,
         heading.line,
         `a trip needs 2 to ${MAX_CALLS} stop times (found ${calls.length})`,
       );
     }
     const fault = settleTimes(calls);
-    return fault ? leaveOut(FILE, fault.line, fault.cause) : { ...heading, calls };
+    return fault ? leaveOut(fault.call.file, fault.call.line, fault.cause) : { ...heading, calls };
   });
 }
 
 function stopTime(row: Row, stops: ReadonlyMap<string, Stop>): StopTime {
-  const { station, platform } = stops.get(row.text('stop_id')) ?? row.refuse('stop_id', 'in stops.txt');
-  const arrival = row.text('arrival_time') ? row.clock('arrival_time') : undefined;
-  const departure = row.text('departure_time') ? row.clock('departure_time') : undefined;
+  const { stop, station, platform } = stops.get(row.text('stop_id')) ?? row.refuse('stop_id', 'in stops.txt');
+  const arrival = row.optionalClock('arrival_time');
+  const departure = row.optionalClock('departure_time');
   return {
+    stop,
     station,
     platform,
-    sequence: row.count('stop_sequence'),
+    sequence: row.has('stop_sequence') ? row.count('stop_sequence') : row.line,
     arrival: arrival ?? departure ?? Number.NaN,
     departure: departure ?? arrival ?? Number.NaN,
     pass: Number(row.text('pickup_type')) === NOT_SERVED && Number(row.text('drop_off_type')) === NOT_SERVED,
+    file: row.file,
     line: row.line,
   };
 }
 
 /** Fills in blank times and carries the clock past midnight, or says why the calls make no trip. */
-function settleTimes(calls: StopTime[]): { line: number; cause: string } | undefined {
+function settleTimes(calls: StopTime[]): { call: StopTime; cause: string } | undefined {
   for (const end of [calls[0], calls[calls.length - 1]]) {
-    if (Number.isNaN(end.arrival)) return { line: end.line, cause: 'the first and last stop need a time' };
+    if (Number.isNaN(end.arrival)) return { call: end, cause: 'the first and last stop need a time' };
     end.pass = false;
   }
   let clock: Seconds = 0;
   let lastTimed = 0;
   for (const [index, call] of calls.entries()) {
-    const { line, sequence } = call;
+    const { sequence } = call;
     if (sequence === calls[index - 1]?.sequence)
-      return { line, cause: `stop_sequence ${sequence} comes twice` };
+      return { call, cause: `stop_sequence ${sequence} comes twice` };
     if (Number.isNaN(call.arrival)) continue;
     for (const moment of ['arrival', 'departure'] as const) {
       // Against the specification, some feeds write 00:05 after 23:55.
       if (call[moment] < clock - DAY / 2) call[moment] += DAY;
       if (call[moment] < clock) {
-        return { line, cause: `time runs back from ${writeClock(clock)} to ${writeClock(call[moment])}` };
+        return { call, cause: `time runs back from ${writeClock(clock)} to ${writeClock(call[moment])}` };
       }
       clock = call[moment];
     }

@@ -11,6 +11,8 @@ export interface Station {
 }
 
 export interface Stop {
+  /** Its `stop_id`. */
+  readonly stop?: string;
   readonly station: Station;
   readonly platform?: string;
 }
@@ -42,7 +44,7 @@ export async function readStops(tables: Tables): Promise<Map<string, Stop>> {
     const listed = rows.get(id)?.own ?? own;
     const station = stations.get(id) ?? { ...listed, id, position: listed.position ?? own.position };
     stations.set(id, station);
-    stops.set(stop, { station, platform });
+    stops.set(stop, { stop, station, platform });
   }
   return stops;
 }

@@ -3,6 +3,7 @@ import { Refusal } from '../../domain/refusal.ts';
 import type { FeedFile, FeedFiles } from './archive.ts';
 import { Layout, type Query } from './layout.ts';
 import { Row } from './row.ts';
+import { PRIMARY_KEYS, Supplement } from './supplement.ts';
 
 const MAX_ROW_CHARACTERS = 1_000_000;
 const MAX_ROW_LINES = 100;
@@ -16,6 +17,7 @@ export class Tables {
   readonly faults: string[] = [];
   readonly #files: FeedFiles;
   readonly #onRead: (bytes: number) => void;
+  readonly #supplements = new Map<string, Supplement>();
 
   constructor(files: FeedFiles, onRead: (bytes: number) => void = () => {}) {
     this.#files = files;
@@ -27,8 +29,42 @@ export class Tables {
     else this.faults[MAX_FAULTS] = `only the first ${MAX_FAULTS} faults are listed`;
   }
 
-  /** A {@link Refusal} from `onRow` becomes a fault, and costs only that row. */
+  /** Whether a supplement deletes the row with this id, of a file that has been read. */
+  deletes(name: string, id: string): boolean {
+    return this.#supplements.get(name)?.deletes(id) ?? false;
+  }
+
+  /** Reads a file as its TODS supplement leaves it. A {@link Refusal} from `onRow` becomes that row's fault. */
   async read(name: string, query: Query, onRow: (row: Row) => void): Promise<void> {
+    const key = PRIMARY_KEYS[name];
+    const supplementName = name.replace('.txt', '_supplement.txt');
+    if (!key || !this.#files.has(supplementName)) return this.#readFile(name, query, onRow);
+
+    // A supplement may change any other column, so only a key can pick rows beforehand.
+    const where = query.where && key.includes(query.where[0]) ? query.where : undefined;
+    const supplement = new Supplement(key);
+    this.#supplements.set(name, supplement);
+    await this.#readFile(supplementName, { columns: [key[0]], where, optional: true }, (row) =>
+      supplement.add(row),
+    );
+    const take = (row: Row | undefined): void => {
+      if (!row || (query.where && !query.where[1](row.text(query.where[0])))) return;
+      try {
+        onRow(row);
+      } catch (error) {
+        this.#refused(row.file, row.line, error);
+      }
+    };
+    await this.#readFile(name, { ...query, where }, (row) => take(supplement.amend(row)));
+    supplement.additions().forEach(take);
+  }
+
+  #refused(file: string, line: number, error: unknown): void {
+    if (!(error instanceof Refusal)) throw error;
+    this.fault(file, line, error.message);
+  }
+
+  async #readFile(name: string, query: Query, onRow: (row: Row) => void): Promise<void> {
     const file = this.#files.get(name);
     if (!file && query.optional) return;
     if (!file) throw new Refusal(`${name} is missing`);
@@ -50,9 +86,10 @@ export class Tables {
         if (!layout) {
           if (text.trim()) layout = new Layout(name, text.trim(), query);
         } else if (held.length > 0 || layout.mayWant(text)) {
-          held.push(text);
-          if (this.#take(layout, held.join('\n'), line - held.length + 1, counted)) held = [];
-          else if (held.length > MAX_ROW_LINES) throw unclosed();
+          const whole = held.length > 0 ? [...held, text].join('\n') : text;
+          if (!this.#take(layout, whole, line - held.length, counted)) held.push(text);
+          else if (held.length > 0) held = [];
+          if (held.length > MAX_ROW_LINES) throw unclosed();
         }
       }
       if (rows > MAX_ROWS) throw new Refusal(`${name} has over ${MAX_ROWS} rows for one day`);
@@ -66,11 +103,10 @@ export class Tables {
     try {
       const values = layout.split(text);
       if (!values) return false;
-      const row = new Row(layout.columns, values, line);
+      const row = new Row(layout.file, layout.columns, values, line);
       if (values.some((value) => value.trim()) && layout.wants(row)) onRow(row);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.fault(layout.file, line, error.message);
+      this.#refused(layout.file, line, error);
     }
     return true;
   }

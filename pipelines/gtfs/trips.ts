@@ -22,7 +22,9 @@ export interface TripHeading {
   readonly number?: string;
   readonly lineName?: string;
   readonly block?: string;
-  /** In trips.txt. */
+  readonly routeType?: number;
+  readonly empty?: boolean;
+  readonly file: string;
   readonly line: number;
 }
 
@@ -31,7 +33,6 @@ export interface Trip extends TripHeading {
   readonly calls: readonly Call[];
   /** The `trip_id` of which this is one run by frequencies.txt. */
   readonly pattern?: string;
-  readonly empty?: boolean;
 }
 
 export const firstCall = (trip: Trip): Call => trip.calls[0];
@@ -49,6 +50,9 @@ const RAIL_TYPES = [0, 1, 2, 5, 7, 12, 1701];
 /** The extended groups: railway, suburban, urban, metro, underground, tram and funicular. */
 const RAIL_HUNDREDS = [1, 3, 4, 5, 6, 9, 14];
 
+/** Of the free text in `TODS_trip_type`. */
+const EMPTY_RUN = /dead.?head|pull|non.?revenue|empty/i;
+
 function isWanted(type: number, wanted: RouteTypes): boolean {
   if (wanted === 'rail') return RAIL_TYPES.includes(type) || RAIL_HUNDREDS.includes(Math.floor(type / 100));
   return wanted === 'all' || wanted.includes(type);
@@ -57,29 +61,46 @@ function isWanted(type: number, wanted: RouteTypes): boolean {
 /** The trips of the given services, without their calls. */
 export async function readTrips(tables: Tables, services: Set<string>, types: RouteTypes): Promise<DayTrips> {
   const day: DayTrips = { headings: new Map(), otherTrips: new Set(), otherRoutes: new Set() };
-  const lineNames = new Map<string, string>();
+  const routes = new Map<string, { name: string; type?: number }>();
   await tables.read('routes.txt', { columns: ['route_id', 'route_type'] }, (row) => {
     const route = row.id('route_id');
-    if (!isWanted(row.count('route_type'), types)) day.otherRoutes.add(route);
-    else lineNames.set(route, row.label('route_short_name') ?? row.label('route_long_name') ?? route);
+    // A supplement's route for empty runs need have no type.
+    const type = row.file !== 'routes.txt' && !row.text('route_type') ? undefined : row.count('route_type');
+    if (type !== undefined && !isWanted(type, types)) day.otherRoutes.add(route);
+    else
+      routes.set(route, {
+        name: row.label('route_short_name') ?? row.label('route_long_name') ?? route,
+        type,
+      });
   });
 
+  const otherBlocks = new Set<string>();
   const where = ['service_id', (service: string) => services.has(service)] as const;
   await tables.read('trips.txt', { columns: ['route_id', 'service_id', 'trip_id'], where }, (row) => {
     const id = row.id('trip_id');
     const route = row.id('route_id');
-    if (day.otherRoutes.has(route)) return void day.otherTrips.add(id);
+    if (day.otherRoutes.has(route)) otherBlocks.add(row.text('block_id'));
+    if (day.otherRoutes.has(route) || tables.deletes('routes.txt', route)) return void day.otherTrips.add(id);
+    const { name, type } = routes.get(route) ?? row.refuse('route_id', 'in routes.txt');
     if (day.headings.has(id)) throw new Refusal(`trip ${id} is listed twice`);
     day.headings.set(id, {
       id,
       route,
       direction: row.label('direction_id'),
       number: trainNumber(row),
-      lineName: lineNames.get(route) ?? row.refuse('route_id', 'in routes.txt'),
+      lineName: name,
+      routeType: type,
+      empty: EMPTY_RUN.test(row.text('tods_trip_type')) || undefined,
       block: row.optionalId('block_id'),
+      file: row.file,
       line: row.line,
     });
   });
+  for (const { id, routeType, block } of day.headings.values()) {
+    if (routeType !== undefined || block === undefined || !otherBlocks.has(block)) continue;
+    day.headings.delete(id);
+    day.otherTrips.add(id);
+  }
   return day;
 }
 

@@ -30,7 +30,14 @@ export function planParts(
   );
 
   const stamp = { at: toIso(0), source: PLAN_SOURCE, date };
+  const crews = new Set(events.flatMap((event) => (event.type === 'crew-duty.set' ? event.crewDuty : [])));
+  const idleCrews = facts.crewDuties
+    .values([...facts.crewDuties.keys()])
+    .filter(
+      (crew) => crew.at === 0 && crew.date === date && !crews.has(crew.crewDuty) && faults.length === 0,
+    );
   const removals: Event[] = [
+    ...idleCrews.map(({ crewDuty }): Event => ({ type: 'crew-duty.set', ...stamp, crewDuty, legs: [] })),
     ...(kept.size > 0 ? [] : gone).map((trip): Event => ({ type: 'trip.removed', ...stamp, trip })),
     ...duties
       .filter(({ duty }) => !listedDuties.has(duty) && !spared.has(duty))

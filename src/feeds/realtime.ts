@@ -65,6 +65,7 @@ export class RealtimeFeed implements Feed {
       timetable,
       keys,
       receivedAt,
+      oneFeed: true,
     });
     if (events.length > 0)
       await this.#loop.submit({ origin: { source }, events, receivedMilliseconds: performance.now() });

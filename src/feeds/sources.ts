@@ -1,4 +1,3 @@
-import type { Event } from '../../domain/events/schemas.ts';
 import type { Loop } from '../loop/loop.ts';
 
 const PREFIX = 'gtfs-realtime:';
@@ -8,15 +7,15 @@ export function sourceOf(index: number): string {
   return `${PREFIX}${index + 1}`;
 }
 
-/** Takes back the predictions of the feeds that are no longer polled. */
-export function withdrawFeeds(loop: Loop, polled: number): void {
-  const { engine } = loop;
-  for (const source of [...engine.railway.facts.progress.hash('listedBy').items()].map(String)) {
+/** Takes back what the feeds that are no longer polled have said. */
+export async function withdrawFeeds(loop: Loop, polled: number): Promise<void> {
+  const { timetable } = loop.engine;
+  for (const source of new Set([...timetable.sources()].map((source) => source.split('/')[0]))) {
     if (!source.startsWith(PREFIX) || Number(source.slice(PREFIX.length)) <= polled) continue;
-    const at = engine.iso(loop.now);
-    const events = engine.timetable
-      .updatedBy(source)
-      .map(({ trip, date }): Event => ({ type: 'trip.updated', at, source, trip, date }));
-    void loop.feed([{ origin: { source }, events, receivedMilliseconds: performance.now() }]);
+    const { readFeed } = await import('../../pipelines/gtfs-realtime/read-feed.ts');
+    const empty = { timestamp: loop.now, differential: false, entities: [], faults: [] };
+    const { events } = readFeed(empty, { source, timetable, keys: new Map(), receivedAt: loop.now });
+    if (events.length > 0)
+      void loop.feed([{ origin: { source }, events, receivedMilliseconds: performance.now() }]);
   }
 }

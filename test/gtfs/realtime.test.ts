@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Engine } from '../../domain/engine.ts';
 import { parseEvent } from '../../domain/events/parse.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { toIso, toSeconds } from '../../domain/time.ts';
@@ -40,8 +41,8 @@ async function read(entities: object[], { header = {}, earlier = [] as string[],
     receivedAt: at('08:06'),
     keys: new Map(withKeys ? days.map((day, index) => [[MONDAY, TUESDAY][index], day.keys]) : []),
     timetable: {
+      ...new Engine().timetable,
       instances: (id) => planned.filter(({ trip }) => trip === id),
-      changedPlatform: () => undefined,
       updatedBy: () => planned.filter(({ trip, date }) => date === MONDAY && earlier.includes(trip)),
     },
   });
@@ -215,8 +216,8 @@ describe('trips', () => {
     ]);
     expect(reading).toMatchObject({ events: [], matched: 0, faults: [] });
     expect(reading.unmatched).toEqual([
-      'trip "T1" is DUPLICATED, and not in the plan',
-      'trip "X" is ADDED, and not in the plan',
+      'trip "T1" is duplicated without a start_time',
+      'trip "X" is added with fewer than two known stops that have a time',
       'trip "Y" is not in the plan of 2027-01-04',
       'trip "T1" is not in the plan of 2027-01-09',
       'trip "T1" has no call at stop "Z"',

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { addDays } from '../../domain/time.ts';
 import { openGtfs } from '../../pipelines/gtfs/plan.ts';
 import { looksLikeFeed } from '../../pipelines/gtfs-realtime/capture.ts';
 import { describeSamples, sample } from '../samples.ts';
@@ -28,15 +29,18 @@ describeSamples('published feeds', () => {
       expect(trips).toHaveLength(tripCount);
       expect(trips.filter((trip) => trip.continues)).toHaveLength(through);
       expect(day.events.filter((event) => event.type === 'duty.set')).toHaveLength(dutyCount);
-      expect(engineWith(date, day).conflicts()).toEqual([]);
+      const engine = engineWith(date, day);
+      expect(engine.conflicts()).toEqual([]);
+      engine.load(addDays(date, 1), await readSample(feed, addDays(date, 1)));
+      expect(engine.conflicts()).toEqual([]);
     },
   );
 
   test.each([
     ['nmbs-2019', '2019-06-04', 'trip-updates-20190604T151408Z.pb', 453, 0],
-    ['bart-2019', '2019-08-07', 'trip-updates.pb', 65, 26],
+    ['bart-2019', '2019-08-07', 'trip-updates.pb', 72, 19],
     ['bart-2019', '2019-08-07', 'alerts.pb', 0, 0],
-    ['soundtransit-link-2023', '2023-07-29', 'TripUpdate-DUPLICATED-1690679342.pb', 14, 1],
+    ['soundtransit-link-2023', '2023-07-29', 'TripUpdate-DUPLICATED-1690679342.pb', 15, 0],
     ['soundtransit-link-2023', '2023-07-29', 'VehiclePosition-DUPLICATED-1690679342.pb', 14, 0],
     // These two were captured after the timetable's last day.
     ['soundtransit-link-2023', '2023-07-30', 'TripUpdate-DUPLICATED-Empty-1690865133.pb', 0, 15],

@@ -12,12 +12,20 @@ export function engineWith(date: string, day: GtfsDay) {
     engine.apply(events.map(parseEvent));
     expect(engine.report().input).toMatchObject({ rejected: 0, waiting: 0 });
   }
-  apply(day.events);
+  const keys = new Map<string, GtfsDay['keys']>();
+  function load(date: string, day: GtfsDay) {
+    keys.set(date, day.keys);
+    apply(day.events);
+  }
+  load(date, day);
   return {
+    engine,
+    apply,
+    load,
     report: () => engine.report(),
     conflicts: () => engine.report().conflicts.map(({ kind, trips }) => `${kind} ${trips.join(' ')}`),
     read(capture: Uint8Array) {
-      const context = { source: 'live', timetable: engine.timetable, keys: new Map([[date, day.keys]]) };
+      const context = { source: 'live', timetable: engine.timetable, keys };
       const reading = readFeed(decodeFeed(capture), { ...context, receivedAt: day.start });
       apply(reading.events);
       return reading;
