@@ -9,7 +9,7 @@ interface Entry {
   readonly action: () => void;
 }
 
-export type Fields<Type extends EventType> = Omit<EventOf<Type>, 'type' | 'at' | 'source'>;
+export type Fields<Type extends EventType> = Omit<EventOf<Type>, 'type' | 'at'>;
 
 /** Simulated time: what is to happen when, and the events that tell of it. */
 export class Agenda {

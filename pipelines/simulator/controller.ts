@@ -1,6 +1,7 @@
 import { HOUR, MINUTE, type Seconds } from '../../domain/time.ts';
 import { localTime } from './clock.ts';
 import { type Cause, type Duty, type Hop, isThrough, legsOf, NO_DUTIES } from './day.ts';
+import type { DriverDesk } from './driver-desk.ts';
 import { type Exchange, exchangeOf, loopOf } from './short-turns.ts';
 import type { Blockage, Traffic } from './traffic.ts';
 
@@ -14,8 +15,10 @@ const BEARABLE = 15 * MINUTE;
 /** Looks over the railway every few minutes, and turns trains short of blockages and to make up time. */
 export class Controller {
   readonly #traffic: Traffic;
+  readonly #drivers: DriverDesk;
 
-  constructor(traffic: Traffic) {
+  constructor(traffic: Traffic, drivers: DriverDesk) {
+    this.#drivers = drivers;
     this.#traffic = traffic;
   }
 
@@ -24,6 +27,7 @@ export class Controller {
     agenda.every(ROUND, day.midnight + 6 * HOUR, day.midnight + 24 * HOUR, () => {
       for (const blockage of blockages) this.#turnShortOf(blockage);
       for (const duty of day.duties) this.#makeUpTime(duty);
+      agenda.at(agenda.now + SWAP_LAG, () => this.#drivers.replan());
     });
   }
 
@@ -96,7 +100,11 @@ export class Controller {
   #cancel(hops: readonly Hop[], cause?: Cause): void {
     const { agenda, day, railway } = this.#traffic;
     const duties = new Set(hops.flatMap((hop) => hop.duties));
-    for (const hop of hops) hop.duties = NO_DUTIES;
+    for (const hop of hops) {
+      hop.duties = NO_DUTIES;
+      hop.isCancelled = true;
+      if (hop.driver) this.#traffic.troubledDrivers.add(hop.driver);
+    }
     for (const duty of duties) {
       duty.hops = duty.hops.filter((hop) => hop.duties.length > 0);
       this.#traffic.dispatch(duty);

@@ -2,6 +2,7 @@ import type { EventOf } from '../../domain/events/schemas.ts';
 import { HOUR, MINUTE } from '../../domain/time.ts';
 import { localTime } from './clock.ts';
 import { type Duty, isThrough, type Unit } from './day.ts';
+import { orientationFields } from './plan-events.ts';
 import { takeSpare } from './railway.ts';
 import type { Random } from './random.ts';
 import type { Traffic } from './traffic.ts';
@@ -55,8 +56,11 @@ export class Defects {
   #report(unit: Unit, faults: readonly Fault[]): string {
     const { agenda, day, railway } = this.#traffic;
     const defect = railway.id(`defect-${day.date}-${++this.#count}`);
-    agenda.tell('defect.reported', { defect, unit: railway.id(unit.number), ...this.#random.pick(faults) });
-    agenda.at(agenda.now + this.#random.between(HOUR, 4 * HOUR), () =>
+    const fault = this.#random.pick(faults);
+    agenda.tell('defect.reported', { defect, unit: railway.id(unit.number), ...fault });
+    // A fitter meets a unit with a faulty cab on its way.
+    const [least, most] = fault.effect === 'not-leading' ? [10 * MINUTE, 30 * MINUTE] : [HOUR, 4 * HOUR];
+    agenda.at(agenda.now + this.#random.between(least, most), () =>
       agenda.tell('defect.cleared', { defect }),
     );
     return defect;
@@ -82,6 +86,8 @@ export class Defects {
           after,
           cause,
         });
+        const [next] = duty.hops;
+        if (next) agenda.tell('unit.oriented', orientationFields(railway, day.date, spare, next));
         this.#traffic.dispatch(duty);
       });
       return;

@@ -45,15 +45,18 @@ export function singleTrackOf(diagrams: readonly Diagram[]): Set<Section> {
   return sections;
 }
 
-/** The metres of siding at each station, given the fleet as it stands before the day. */
+/** The metres of siding at each station: room for the units that stand there at night, and for those that rest by day. */
 export function stablingOf(diagrams: readonly Diagram[], units: readonly Unit[]): (at: Station) => number {
   const changes = units.map(({ station, type }) => ({ station, time: 0, metres: type.length }));
   for (const { type, hops } of diagrams) {
-    for (const [index, { stage, departure, arrival }] of hops.entries()) {
-      if (departure - (hops[index - 1]?.arrival ?? -Infinity) >= STABLING_TIME)
-        changes.push({ station: stage.path.from, time: departure, metres: -type.length });
-      if ((hops[index + 1]?.departure ?? Infinity) - arrival >= STABLING_TIME)
-        changes.push({ station: stage.path.to, time: arrival, metres: type.length });
+    for (const [index, { stage, departure }] of hops.entries()) {
+      const arrival = hops[index - 1]?.arrival ?? departure;
+      if (departure - arrival < STABLING_TIME) continue;
+      const station = stage.path.from;
+      changes.push(
+        { station, time: arrival, metres: type.length },
+        { station, time: departure, metres: -type.length },
+      );
     }
   }
   const [standing, most] = [new Map<Station, number>(), new Map<Station, number>()];

@@ -44,6 +44,10 @@ export class Network {
     return this.minTurnarounds.get(station) ?? 3 * MINUTE;
   }
 
+  couplesAt(station: Station): boolean {
+    return hubs.has(station) || this.minTurnarounds.has(station);
+  }
+
   #route(line: Line): Route {
     const stops = stopsOf(line);
     for (const terminus of [stops[0], stops[stops.length - 1]]) {

@@ -14,7 +14,6 @@ import {
   type Unit,
 } from './day.ts';
 import { requirementsOf } from './infrastructure.ts';
-import { hubs } from './network.ts';
 import type { Railway } from './railway.ts';
 import type { Station } from './stations.ts';
 
@@ -44,7 +43,7 @@ export function tellRailway(railway: Railway, agenda: Agenda): void {
 
 export function stationFields(railway: Railway, station: Station): Fields<'station.set'> {
   const minTurnaround = railway.network.minTurnarounds.get(station);
-  const coupling = hubs.has(station) || minTurnaround !== undefined;
+  const coupling = railway.network.couplesAt(station);
   return {
     station: railway.id(station.code),
     name: railway.name(station),

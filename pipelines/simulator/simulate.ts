@@ -7,6 +7,8 @@ import { midnightOf, TIME_ZONE } from './clock.ts';
 import { Controller } from './controller.ts';
 import type { Day } from './day.ts';
 import { Defects } from './defects.ts';
+import { DriverDesk } from './driver-desk.ts';
+import { scheduleIncidents } from './incidents.ts';
 import { shareOfLines } from './lines.ts';
 import { Network } from './network.ts';
 import { dutyFields, tellAllocation, tellRailway, tellTimetable } from './plan-events.ts';
@@ -103,7 +105,9 @@ function* railways(seed: number, scale: number): Generator<Railway> {
 function runDays(railway: Railway, day: Day, days: number, agenda: Agenda): void {
   const traffic = new Traffic(railway, day, agenda);
   traffic.start();
-  new Controller(traffic).start();
+  const drivers = new DriverDesk(traffic);
+  new Controller(traffic, drivers).start();
+  scheduleIncidents(traffic, drivers);
   new Defects(traffic).start();
   scheduleWeather(traffic);
   if (days === 1) return;

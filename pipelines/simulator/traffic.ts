@@ -4,15 +4,18 @@ import { localTime } from './clock.ts';
 import {
   type Cause,
   type Day,
+  type Driver,
   type Duty,
   type Hop,
   isThrough,
   type Movement,
   NO_DUTIES,
   type Trip,
+  type Unit,
 } from './day.ts';
 import type { Railway } from './railway.ts';
 import type { Random } from './random.ts';
+import { stationsOf } from './stations.ts';
 import { kmToClear, positionAlong, type Section } from './tracks.ts';
 
 export interface Blockage {
@@ -27,9 +30,12 @@ export interface Blockage {
 const SHORTEST_STOP = 30;
 /** The share of its planned running time that a late train needs. */
 const FLAT_OUT = 0.93;
-const FIX_INTERVAL = 5 * MINUTE;
+const FIX_INTERVAL = 6 * MINUTE;
 /** Units send their fixes in this many groups, spread over the interval. */
 const FIX_TURNS = 60;
+
+/** Sensors at these stations see each train leave. */
+const sensors = new Set(stationsOf('ASD UT ZL'));
 
 /** How often a train loses time, for each hour that it runs, and the most that it loses at once. */
 const FAIR_WEATHER = { perHour: 0.22, worst: 9 * MINUTE };
@@ -41,7 +47,13 @@ export class Traffic {
   readonly day: Day;
   readonly agenda: Agenda;
   readonly blockages = new Set<Blockage>();
+  /** Those whose trains are late or cancelled, until their duties have been looked at. */
+  readonly troubledDrivers = new Set<Driver>();
+  readonly withoutGps = new Set<Unit>();
+  hasSensors = true;
   storm: Cause | undefined;
+  /** The train that last entered each single track. */
+  readonly #entered = new Map<Section, Movement>();
   readonly #random: Random;
 
   constructor(railway: Railway, day: Day, agenda: Agenda) {
@@ -58,7 +70,7 @@ export class Traffic {
       const group = duties.filter((_, index) => index % FIX_TURNS === turn);
       const firstFix = this.agenda.now + (turn * FIX_INTERVAL) / FIX_TURNS;
       this.agenda.every(FIX_INTERVAL, firstFix, midnight + 26 * HOUR, () => {
-        for (const duty of group) this.#locate(duty);
+        for (const duty of group) if (isActive(duty, this.agenda.now)) this.locate(duty);
       });
     }
   }
@@ -93,6 +105,7 @@ export class Traffic {
     const delay = Math.ceil(seconds / MINUTE) * MINUTE;
     if (delay === trip.reported) return;
     trip.reported = delay;
+    for (const { driver } of trip.hops) if (driver) this.troubledDrivers.add(driver);
     const { date } = this.day;
     this.agenda.tell('trip.delayed', {
       trip: this.railway.id(trip.number),
@@ -125,7 +138,19 @@ export class Traffic {
       this.agenda.at(lifted + this.#random.between(MINUTE, 5 * MINUTE), () => this.#leave(hop));
       return;
     }
-    this.#run(hop);
+    const opposing = this.#opposing(hop);
+    if (opposing) this.agenda.at(opposing.arrival + SHORTEST_STOP, () => this.#leave(hop));
+    else this.#run(hop);
+  }
+
+  /** A train that is coming the other way over single track. One that stands at a blockage holds nobody up. */
+  #opposing({ stage: { path } }: Hop): Movement | undefined {
+    const { now } = this.agenda;
+    for (const section of path.sections) {
+      const other = this.#entered.get(section);
+      if (other && other.hop.stage.path.to === path.from && other.since <= now && other.arrival > now)
+        return other;
+    }
   }
 
   #run(hop: Hop): void {
@@ -143,7 +168,17 @@ export class Traffic {
       duty.unit.station = hop.stage.path.to;
       duty.unit.kmToService -= hop.stage.path.km;
     }
+    const { from, sections } = hop.stage.path;
+    for (const section of sections)
+      if (this.railway.singleTrack.has(section)) this.#entered.set(section, movement);
+    const [{ unit, cause }] = movement.duties;
+    const delay = now - hop.departure;
+    if (delay > hop.trip.reported + 2 * MINUTE) this.report(hop.trip, hop.call, delay, cause);
     this.#sight('trip.departed', hop.trip, hop.call);
+    if (this.hasSensors && sensors.has(from)) {
+      const [id, station] = [unit.number, from.code].map((name) => this.railway.id(name));
+      this.agenda.tell('unit.located', { source: 'simulated-sensors', unit: id, station });
+    }
     const { perHour, worst } = this.storm ? STORM : FAIR_WEATHER;
     if (this.#random.chance((perHour * planned) / HOUR)) this.#loseTime(movement, worst);
     this.agenda.at(movement.arrival, () => this.#arrive(movement));
@@ -179,14 +214,18 @@ export class Traffic {
     this.agenda.tell(type, { trip: this.railway.id(number), date: this.day.date, call, time });
   }
 
-  /** A unit reports while it runs, and while it stands ready to leave. */
-  #locate({ unit, movement, hops: [next] }: Duty): void {
+  locate({ unit, movement }: Duty): void {
     const { now } = this.agenda;
-    if (!movement && !(next && next.departure < now + FIX_INTERVAL)) return;
+    if (this.withoutGps.has(unit)) return;
     const position = movement ? positionAlong(movement.hop.stage.path, kmAt(movement, now)) : unit.station;
     const { lat, lon } = this.railway.position(position);
     this.agenda.tell('unit.located', { unit: this.railway.id(unit.number), lat, lon });
   }
+}
+
+/** A unit reports while it runs, once more when it has come in, and while it stands ready to leave. */
+function isActive({ movement, freeAt, hops: [next] }: Duty, now: Seconds): boolean {
+  return movement !== undefined || now < freeAt + FIX_INTERVAL || next?.departure < now + FIX_INTERVAL;
 }
 
 function kmAt({ hop, km, since, arrival }: Movement, time: Seconds): number {

@@ -8,7 +8,9 @@ import { kmToClear, shortestPath } from '../../pipelines/simulator/tracks.ts';
  * Follows each unit through the events of one railway as a reader of them would, and throws at the first
  * that could not have happened.
  */
-export function replay(events: Iterable<Event>): void {
+export function replay(events: readonly Event[]): void {
+  // A unit that is left behind is taken off its trains only afterwards.
+  const cuts = events.filter((event) => event.type === 'duty.cut');
   const stations = new Map();
   const units = new Map();
   const trips = new Map();
@@ -24,9 +26,14 @@ export function replay(events: Iterable<Event>): void {
     ensure(now >= hop.departure, event, 'early');
     ensure(hop.duties.size > 0, event, 'no unit');
     hop.departed = now;
-    hop.units = [...hop.duties].map(
-      (duty) => duty.units.findLast(({ after }) => after <= hop.departure).unit,
-    );
+    const isLeftBehind = ({ id }) =>
+      cuts.some(
+        (cut) =>
+          cut.duty === id && toSeconds(cut.after) <= hop.departure && hop.departure < toSeconds(cut.until),
+      );
+    hop.units = [...hop.duties]
+      .filter((duty) => !isLeftBehind(duty))
+      .map((duty) => duty.units.findLast(({ after }) => after <= hop.departure).unit);
     for (const id of hop.units) {
       const unit = units.get(id);
       const isThrough = [hop.trip, hop.continues].includes(unit.hop?.trip);
@@ -71,7 +78,8 @@ export function replay(events: Iterable<Event>): void {
         stations.set(event.station, event);
         break;
       case 'unit.set':
-        units.set(event.unit, { station: event.station, arrived: 0 });
+        if (!units.has(event.unit)) units.set(event.unit, { station: event.station, arrived: 0 });
+        ensure(!event.station || event.station === units.get(event.unit).station, event, 'is not there');
         break;
       case 'trip.set': {
         const { trip, continues, date, calls } = event;
@@ -86,7 +94,7 @@ export function replay(events: Iterable<Event>): void {
       case 'duty.set': {
         if (!event.unit) break;
         const hops = event.legs.flatMap((leg) => hopsOf({ ...leg, date: event.date }));
-        const duty = { hops, units: [{ unit: event.unit, after: 0 }] };
+        const duty = { id: event.duty, hops, units: [{ unit: event.unit, after: 0 }] };
         for (const hop of hops) hop.duties.add(duty);
         duties.set(`${event.date} ${event.duty}`, duty);
         break;
@@ -105,6 +113,12 @@ export function replay(events: Iterable<Event>): void {
           hop.cancelled = true;
         }
         break;
+      case 'trip.reinstated':
+        for (const hop of hopsOf(event)) hop.cancelled = false;
+        break;
+      case 'trip.removed':
+        trips.delete(`${event.date} ${event.trip}`);
+        break;
       case 'trip.departed':
         depart(event, now);
         break;
@@ -112,6 +126,7 @@ export function replay(events: Iterable<Event>): void {
         arrive(event, now);
         break;
       case 'unit.located': {
+        if (event.station) break;
         const { hop, station } = units.get(event.unit);
         const { from, to, km } = pathOf(station ? { from: station, to: station } : hop);
         const detour = metresBetween(from, event) + metresBetween(event, to) - km * 1000;
@@ -119,7 +134,7 @@ export function replay(events: Iterable<Event>): void {
         break;
       }
       case 'blockage.set':
-        blockages.set(event.blockage, event);
+        if (event.to) blockages.set(event.blockage, event);
         break;
       case 'blockage.lifted':
         blockages.delete(event.blockage);

@@ -17,11 +17,12 @@ describe('a national day', () => {
   const trips = ofType(events, 'trip.set');
 
   test('has the size of the Dutch railway', () => {
-    const units = ofType(events, 'unit.set');
+    const units = ofType(events, 'unit.set').filter(({ station }) => station);
     const calls = trips.flatMap((trip) => trip.calls);
 
     expect(trips.length / 5000).toBeCloseTo(1, 1);
     expect(calls.length / 50_000).toBeCloseTo(1, 1);
+    expect(events.length / 180_000).toBeCloseTo(1, 1);
     expect(new Set(units.map(({ unit }) => unit)).size).toBe(units.length);
     expect(units.length / 700).toBeCloseTo(1, 1);
     expect(ofType(events, 'station.set').length / 400).toBeCloseTo(1, 1);
@@ -50,12 +51,12 @@ describe('a national day', () => {
 
   test('has a tree and a storm at its landmarks, and names them as causes', () => {
     const { landmarks } = simulate({ seed: 3 });
-    const [tree, ...storm] = ofType(events, 'blockage.set');
+    const [tree, ...storm] = ofType(events, 'blockage.set').filter(({ to }) => to);
     const causes = (type) => ofType(events, type).map(({ cause }) => cause?.id);
 
     expect([tree, storm[0]].map(({ at }) => toSeconds(at))).toEqual([landmarks.tree, landmarks.storm]);
     expect(storm.length).toBeGreaterThan(3);
-    expect(ofType(events, 'blockage.lifted')).toHaveLength(storm.length + 1);
+    expect(ofType(events, 'blockage.lifted')).toHaveLength(ofType(events, 'blockage.set').length);
     for (const type of ['trip.delayed', 'trip.cancelled', 'duties.swapped']) {
       expect(causes(type)).toEqual(expect.arrayContaining([tree.blockage, storm[0].cause.id]));
     }
@@ -84,7 +85,7 @@ describe.each([
     const times = events.map(({ at }) => toSeconds(at));
 
     expect(
-      events.map((event) => parseEvent(event).source).filter((source) => source !== 'simulated'),
+      events.map((event) => parseEvent(event).source).filter((source) => !source.startsWith('simulated')),
     ).toEqual([]);
     expect(times.filter((time, index) => time < times[index - 1])).toEqual([]);
   });
