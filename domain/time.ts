@@ -8,15 +8,18 @@ export const HOUR = 3600;
 export const DAY = 86_400;
 
 /** Events come in order of time, and an actual's time is mostly its stamp. */
-const lastRead = { time: '', seconds: 0 };
+let lastTime = '';
+let lastSeconds = 0;
 
 /** Reads a validated ISO 8601 time. */
 export function toSeconds(time: string): Seconds {
-  if (time !== lastRead.time) {
-    lastRead.time = time;
-    lastRead.seconds = Date.parse(time) / 1000;
+  if (time !== lastTime) {
+    lastTime = time;
+    const seconds = Date.parse(time) / 1000;
+    // A whole number made this way is kept inside the objects that hold it, and not beside each.
+    lastSeconds = seconds === (seconds | 0) ? seconds | 0 : seconds;
   }
-  return lastRead.seconds;
+  return lastSeconds;
 }
 
 /** The UTC offset in which a validated ISO 8601 time is written. */

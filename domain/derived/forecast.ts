@@ -101,7 +101,7 @@ function waitsOf({ forecasts }: Railway, run: Run): readonly Wait[] {
     if (seconds <= 0) continue;
     const first = departureFrom(link.b.from);
     const cancelled = run.formations.indexOf(undefined, link.b.from);
-    waits = waits.concat({
+    waits = waits.toSpliced(waits.length, 0, {
       first,
       last: cancelled < 0 ? Infinity : arrivalAt(cancelled),
       delay: link.b.departure + seconds - run.trip.times[first],

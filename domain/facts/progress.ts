@@ -15,7 +15,7 @@ export function timing({ at, id, source, cause }: Sourced, moment: number, delay
 
 export function withTiming(list: readonly Timing[], fact: Timing): Timing[] {
   const { moment, at } = fact;
-  if (list.length === 0 || list[list.length - 1].moment < moment) return list.concat(fact);
+  if (list.length === 0 || list[list.length - 1].moment < moment) return list.toSpliced(list.length, 0, fact);
   return record(
     list,
     fact,
