@@ -1,7 +1,8 @@
 import { forecastDeparture } from '../derived/forecast.ts';
 import { originOf } from '../derived/rotations.ts';
-import { departureFrom, plannedTimes } from '../facts/calls.ts';
+import { departureFrom } from '../facts/calls.ts';
 import { MINUTES_HEARD } from '../facts/sources.ts';
+import type { Trip } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import { DAY, MINUTE, type Seconds } from '../time.ts';
 import { NOTHING, type SubjectRule } from './rule.ts';
@@ -20,19 +21,11 @@ export const silentSource: SubjectRule = {
       : [{ en: 'No source has reported regularly.', nl: 'Geen enkele bron heeft regelmatig gemeld.' }];
   },
   check(source, railway) {
-    const { facts, runs, settings } = railway;
     const last = lastHeard(source, railway);
     if (last === undefined) return NOTHING;
-    const since = (times: readonly Seconds[]): Seconds => Math.max(last, times[departureFrom(0)]);
-    const key = facts.trips.sorted('arrival').find(last + settings.silenceSeconds, (key) => {
-      const { planned = [], formations = [] } = runs.get(key) ?? {};
-      return (
-        formations.every(Boolean) && since(planned) + settings.silenceSeconds <= planned[planned.length - 2]
-      );
-    });
-    const trip = facts.trips.get(key ?? '');
-    if (!trip) return NOTHING;
-    const startsAt = since(plannedTimes(trip)) + settings.silenceSeconds;
+    const first = firstMissed(last, railway);
+    if (!first) return NOTHING;
+    const { trip, startsAt } = first;
     return [
       {
         key: `source\n${source}`,
@@ -94,6 +87,26 @@ export const silentUnit: SubjectRule = {
     return NOTHING;
   },
 };
+
+/** The trip that is the first to have run for the whole of the allowed silence since a time. */
+function firstMissed(
+  last: Seconds,
+  { facts, runs, settings: { silenceSeconds } }: Railway,
+): { trip: Trip; startsAt: Seconds } | undefined {
+  let first: { trip: Trip; startsAt: Seconds } | undefined;
+  facts.trips.sorted('arrival').find(last + silenceSeconds, (key) => {
+    const run = runs.get(key);
+    if (!run?.formations.every(Boolean)) return false;
+    const startsAt = Math.max(last, run.planned[departureFrom(0)]) + silenceSeconds;
+    const arrival = run.planned[run.planned.length - 2];
+    if (startsAt <= arrival && startsAt < (first?.startsAt ?? Infinity)) first = { trip: run.trip, startsAt };
+    // None beats a trip that was under way, and none that arrives a day later has left earlier.
+    return (
+      first !== undefined && (first.startsAt === last + silenceSeconds || arrival > first.startsAt + DAY)
+    );
+  });
+  return first;
+}
 
 /** When a source was last heard, if it was heard in at least half of the minutes before that. */
 function lastHeard(source: string, { facts }: Railway): Seconds | undefined {
