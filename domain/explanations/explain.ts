@@ -2,13 +2,21 @@ import { sameCause } from '../conflict.ts';
 import type { OpenConflict } from '../conflict-maps.ts';
 import type { Explanation } from '../desk/types.ts';
 import type { Engine } from '../engine.ts';
+import { arrivalAt } from '../facts/calls.ts';
 import type { Language } from '../language.ts';
 import type { Railway } from '../railway.ts';
 import type { Finding } from '../rules/rule.ts';
 import type { Words } from '../rules/words.ts';
 import { toSeconds, writtenOffset } from '../time.ts';
-import { interventionsIn, interventionsOn, type Span, withdrawalsFrom } from './interventions.ts';
+import {
+  interventionsFor,
+  interventionsIn,
+  interventionsOn,
+  type Span,
+  withdrawalsFrom,
+} from './interventions.ts';
 import { stagesOf } from './knock-on.ts';
+import { observationsOf } from './observations.ts';
 import { absencesOn, namedOrigin, originsOf } from './origins.ts';
 import type { Evidence, Step } from './step.ts';
 
@@ -45,32 +53,40 @@ function trace(
 ): { steps: Step[]; evidence: Evidence[] } {
   const { subject, conflict } = open;
   const { cause } = conflict;
-  const { pieces = [], delayed, until } = finding ?? {};
-  const stages = delayed ? stagesOf(railway, say, delayed.tripKey, delayed.to, delayed) : [];
+  const { pieces = [], moments = [], delayed, until } = finding ?? {};
+  const chains = delayed
+    ? [stagesOf(railway, say, delayed.tripKey, arrivalAt(delayed.to), delayed)]
+    : moments.map(({ tripKey, moment }) => stagesOf(railway, say, tripKey, moment));
+  const stages = chains.find(([first]) => sameCause(first?.cause, cause)) ?? chains[0] ?? [];
   const parting = stages.findIndex((stage) => !sameCause(stage.cause, cause));
   const leading = parting < 0 ? stages : stages.slice(0, parting);
-  const own = until ? stagesOf(railway, say, subject, until.moment >> 1) : [];
+  const own = until ? stagesOf(railway, say, subject, arrivalAt(until.moment >> 1)) : [];
 
   const links = stages.flatMap(({ link }) => link ?? []);
   const spans = [
     ...spansOf(railway, open, finding),
     ...links.map(({ a, b }) => ({ rotation: a.rotation, from: a.departure, to: b.departure })),
   ];
-  const trips = new Set([subject, ...[...pieces, ...links.map(({ a }) => a)].map(({ tripKey }) => tripKey)]);
+  const here = [subject, ...moments.map(({ tripKey }) => tripKey)];
+  const trips = new Set([...here, ...[...pieces, ...links.map(({ a }) => a)].map(({ tripKey }) => tripKey)]);
   const interventions = [
     ...spans.flatMap((span) => interventionsIn(railway, say, span)),
     ...[...trips].flatMap((key) =>
-      interventionsOn(railway, say, key, key === subject ? conflict.station : undefined),
+      interventionsOn(railway, say, key, here.includes(key) ? conflict.station : undefined),
     ),
   ];
   if (pieces.length === 0)
     interventions.push(...withdrawalsFrom(railway, say, subject, toSeconds(conflict.dueAt)));
   const follows = (each: Evidence): boolean => sameCause(each.cause, cause);
+  const units = new Set(spans.map(({ rotation }) => rotation));
+  const isTraced = interventions.some(follows) || leading.length > 0;
+  if (!isTraced) interventions.push(...interventionsFor(railway, say, cause, units));
   const following = distinct(say, interventions.filter(follows)).sort((a, b) => a.at - b.at);
 
   for (const { trip } of following) if (trip) trips.add(trip);
-  const units = new Set(spans.map(({ rotation }) => rotation));
+  const observed = observationsOf(railway, say, open);
   const origins = distinct(say, [
+    ...observed.filter(({ is }) => sameCause(is, cause)),
     ...originsOf(railway, say, cause, trips, units),
     ...absencesOn(railway, say, subject, cause),
   ]);
@@ -79,8 +95,9 @@ function trace(
     steps: sameCause(steps[0]?.is, cause) ? steps : [namedOrigin(cause), ...steps],
     evidence: [
       ...origins,
+      ...observed,
       ...interventions,
-      ...[...stages, ...own].flatMap(({ evidence }) => evidence ?? []),
+      ...[...chains.flat(), ...own].flatMap(({ evidence }) => evidence ?? []),
     ],
   };
 }

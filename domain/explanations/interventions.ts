@@ -1,4 +1,4 @@
-import type { Cause } from '../conflict.ts';
+import { type Cause, sameCause } from '../conflict.ts';
 import type { Gap } from '../derived/types.ts';
 import { cancelledHops, platformChange } from '../facts/alterations.ts';
 import { departureFrom, plannedTimes } from '../facts/calls.ts';
@@ -15,6 +15,9 @@ export interface Span {
   readonly from: Seconds;
   readonly to: Seconds;
 }
+
+/** A storm can be the cause of many interventions. Where none is near the conflict, this many stand for it. */
+const MAX_FAR = 3;
 
 const DEEDS: Partial<Record<string, Phrase>> = {
   'duty.assigned': { en: 'Unit changed', nl: 'Materieel gewisseld' },
@@ -33,6 +36,31 @@ export function interventionsIn(railway: Railway, say: Words, { rotation, from, 
       .flatMap((gap) => cancellationsAt(railway, say, duties, gap)),
     ...decisionsOf(say, duties, ({ start, end }) => start <= to && from <= end),
   ];
+}
+
+/**
+ * The latest interventions with a cause, for a conflict that lies far from them, as a full yard does. They are
+ * sought in these rotations, then in all, and then among the retimings.
+ */
+export function interventionsFor(
+  railway: Railway,
+  say: Words,
+  cause: Cause,
+  rotations: Iterable<string>,
+): Evidence[] {
+  if (cause.kind === 'plan') return [];
+  const whole = (rotation: string) =>
+    interventionsIn(railway, say, { rotation, from: -Infinity, to: Infinity });
+  const searches = [
+    () => [...rotations].flatMap(whole),
+    () => [...railway.rotations.keys()].sort().flatMap(whole),
+    () => [...railway.facts.trips.keys()].sort().flatMap((key) => interventionsOn(railway, say, key)),
+  ];
+  for (const search of searches) {
+    const found = search().filter((each) => sameCause(each.cause, cause));
+    if (found.length > 0) return found.sort((a, b) => a.at - b.at).slice(-MAX_FAR);
+  }
+  return [];
 }
 
 /** The decisions that took a trip's hop from the duties that were planned on it, and so left no piece. */

@@ -1,5 +1,5 @@
 import { type Cause, sameCause } from '../conflict.ts';
-import { forecastArrival, waitCause, waitSeconds } from '../derived/forecast.ts';
+import { causeAt, forecastArrival, waitCause, waitSeconds } from '../derived/forecast.ts';
 import { destinationOf } from '../derived/rotations.ts';
 import type { Forecast, Link, Piece, Run } from '../derived/types.ts';
 import { arrivalAt, departureFrom } from '../facts/calls.ts';
@@ -21,22 +21,21 @@ export interface Stage {
   readonly steps: readonly Step[];
 }
 
-/** Follows the forecast of a call's arrival back to where its delay began. The first stage is that call's. */
+/** Follows the forecast of a moment back to where its delay began. The first stage is that moment's. */
 export function stagesOf(
   railway: Railway,
   say: Words,
   tripKey: string,
-  call: number,
+  moment: number,
   piece?: Piece,
 ): Stage[] {
   const run = railway.runs.get(tripKey);
   const forecast = railway.forecasts.get(tripKey);
   if (!run || !forecast) return [];
-  const moment = arrivalAt(call);
   const delay = forecast.times[moment] - run.planned[moment];
-  const cause = forecast.lateness.find((late) => late.call === call)?.cause;
+  const cause = delay === 0 ? undefined : causeAt(railway, run, forecast, moment);
   const evidence = evidenceAt(railway, say, run, moment);
-  const held = longestWait(railway, run, call);
+  const held = longestWait(railway, run, moment);
   if (delay <= 0 || !held || !(held.wait >= delay || sameCause(held.cause, cause))) {
     return [{ cause, evidence, steps: evidence ? [evidence] : [] }];
   }
@@ -45,12 +44,18 @@ export function stagesOf(
   const steps = [waiting(say, link, wait, railway.forecasts.get(link.a.tripKey))];
   if (evidence && wait !== delay) steps.push(evidence);
   if (piece && piece.rotation !== link.b.rotation) steps.push(coupled(say, piece, forecast));
-  return [{ cause, link, evidence, steps }, ...stagesOf(railway, say, link.a.tripKey, link.a.to, link.a)];
+  return [
+    { cause, link, evidence, steps },
+    ...stagesOf(railway, say, link.a.tripKey, arrivalAt(link.a.to), link.a),
+  ];
 }
 
-function longestWait({ forecasts }: Railway, run: Run, call: number) {
+function longestWait({ forecasts }: Railway, run: Run, moment: number) {
   return run.holds
-    .filter(({ b }) => b.from < call && !run.formations.slice(b.from, call).includes(undefined))
+    .filter(
+      ({ b }) =>
+        departureFrom(b.from) <= moment && !run.formations.slice(b.from, moment >> 1).includes(undefined),
+    )
     .map((link) => {
       const inbound = forecasts.get(link.a.tripKey);
       return { link, wait: waitSeconds(link, inbound), cause: waitCause(link, inbound) };
@@ -69,11 +74,11 @@ function waiting(say: Words, link: Link, wait: Seconds, inbound: Forecast | unde
     text: {
       en:
         `${who} reaches ${station} on ${say.train(a.trip)} at ${when} and ` +
-        `${link.through ? 'runs through' : `needs ${turn} to turn`}, which holds ${say.train(b.trip)} up by ` +
+        `${link.through ? 'runs through' : `needs ${turn} to ${a.crew ? 'change' : 'turn'}`}, which holds ${say.train(b.trip)} up by ` +
         `${say.duration(wait)}.`,
       nl:
         `${who} komt met trein ${say.train(a.trip)} om ${when} aan in ${station} en ` +
-        `${link.through ? 'rijdt door' : `heeft ${turn} keertijd nodig`}, waardoor trein ${say.train(b.trip)} ` +
+        `${link.through ? 'rijdt door' : `heeft ${turn} ${a.crew ? 'overgangstijd' : 'keertijd'} nodig`}, waardoor trein ${say.train(b.trip)} ` +
         `${say.duration(wait)} vertraging oploopt.`,
     },
   };
@@ -85,8 +90,8 @@ function coupled(say: Words, piece: Piece, forecast: Forecast): Step {
   return {
     trip: piece.tripKey,
     text: {
-      en: `${who} also runs in ${train}, and so reaches ${station} at ${when}.`,
-      nl: `${who} rijdt ook in trein ${train}, en komt daardoor om ${when} aan in ${station}.`,
+      en: `${who} ${piece.crew ? 'drives' : 'also runs in'} ${train}, and so reaches ${station} at ${when}.`,
+      nl: `${who} rijdt ${piece.crew ? '' : 'ook in '}trein ${train}, en komt daardoor om ${when} aan in ${station}.`,
     },
   };
 }

@@ -24,6 +24,8 @@ const DUTCH_CAUSES = new Map([
   ['delay', 'vertraging'],
   ['decision', 'besluit'],
   ['crew', 'personeel'],
+  ['feed', 'bron'],
+  ['position', 'positie'],
 ]);
 
 /** The blockages and defects with this cause: those that touch these trips and units, if any do. */

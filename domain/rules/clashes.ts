@@ -53,6 +53,7 @@ export function eachClash(
         ),
         shortfall: Math.round(overlap),
         cause: inPlan ? PLAN : (moved[0] ?? shiftOf(railway, parties)),
+        moments: parties.map(({ use }) => ({ tripKey: use.tripKey, moment: lastMoment(use) })),
         endsAt: Math.min(first.end, second.end),
         arithmetic: (say) => [
           [{ en: 'The first is clear', nl: 'De eerste is weg' }, say.time(Math.min(first.end, second.end))],
@@ -67,6 +68,8 @@ export function eachClash(
   };
 }
 
+const lastMoment = ({ call, stretch }: Use): number => departureFrom(call) + (stretch ? 1 : 0);
+
 function replatforming({ facts }: Railway, { run, use }: Party): Cause | undefined {
   const change = use.stretch ? undefined : platformChange(facts, run.key, use.call);
   if (!change || change.platform === run.trip.platforms?.[use.call]) return undefined;
@@ -78,7 +81,7 @@ function shiftOf(railway: Railway, parties: readonly Party[]): Cause {
   const [{ run, forecast, moment, delay }] = parties
     .map(({ run, use }) => {
       const forecast = railway.forecasts.get(run.key) as Forecast;
-      const moment = departureFrom(use.call) + (use.stretch ? 1 : 0);
+      const moment = lastMoment(use);
       return { run, forecast, moment, delay: Math.abs(forecast.times[moment] - run.trip.times[moment]) };
     })
     .sort((a, b) => b.delay - a.delay);

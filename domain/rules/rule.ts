@@ -26,6 +26,8 @@ export interface Finding {
   readonly startsAt?: Seconds;
   /** The piece whose forecast arrival it rests on, from which its chain is followed back. */
   readonly delayed?: Piece;
+  /** Other moments whose forecasts it rests on. */
+  readonly moments?: readonly { readonly tripKey: string; readonly moment: number }[];
   /** When time ends it. */
   readonly endsAt: Seconds;
   /** Where actuals are to be expected, it stays open until one shows that these pieces got past this moment. */

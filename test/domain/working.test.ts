@@ -175,6 +175,8 @@ function openingOf({ facts }, { kind, id }) {
     delay: `${number} (is reported|left|reached)`,
     cancellation: `${number} is cancelled`,
     blockage: 'Blockage: ',
+    position: `Unit ${id} was last located`,
+    feed: `(Source ${id} reported|Unit \\S+ was last located)`,
     crew: `The driver of crew duty ${id} `,
     defect: facts.defects.get(id) && `Unit ${facts.defects.get(id).unit} `,
     decision: '(Unit changed|Work |\\S+ is (retimed|moved))',
@@ -193,7 +195,7 @@ function checkAll(engine, events) {
       expect(nl.message).not.toBe(en.message);
       expect(en.chain[0].text, en.message).toMatch(openingOf(engine.railway, conflict.cause));
       expect(nl.chain.map(({ trip }) => trip)).toEqual(en.chain.map(({ trip }) => trip));
-      expect(en.reports.length > 0 || conflict.cause.kind === 'plan').toBe(true);
+      expect(en.reports.length > 0 || conflict.cause.kind === 'plan', en.message).toBe(true);
       for (const { arithmetic, chain, message } of [en, nl]) {
         expect(chain.at(-1).text).toBe(message);
         expect(JSON.stringify([arithmetic, chain])).not.toMatch(/undefined|NaN|Infinity/);
