@@ -1,9 +1,10 @@
+import { deepStrictEqual } from 'node:assert';
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Engine } from '../../domain/engine.ts';
 import { parseEvent } from '../../domain/events/parse.ts';
 import { CORE_RULES, kindsOf } from '../../domain/rules/index.ts';
-import { admittedBy, outline, referenceOutline } from './outline.ts';
+import { admittedBy, outlines } from './outline.ts';
 
 const folder = new URL('../cases/', import.meta.url);
 const read = (name) => readFileSync(new URL(name, folder), 'utf8');
@@ -40,6 +41,6 @@ test.each(names)(
     expect(lines(listed)).toEqual(lines(expected));
     expect(report.input).toEqual({ applied: events.length, rejected: 0, waiting: 0 });
     expect(atOnce.report()).toEqual(report);
-    expect(referenceOutline(admitted, engine.now)).toEqual(outline(report.conflicts));
+    deepStrictEqual(...outlines(report, admitted, engine.now));
   },
 );

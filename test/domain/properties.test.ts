@@ -7,7 +7,7 @@ import { parseEvent } from '../../domain/events/parse.ts';
 import { eventSchemas } from '../../domain/events/schemas.ts';
 import { kindsOf, RULES } from '../../domain/rules/index.ts';
 import { HOUR } from '../../domain/time.ts';
-import { admittedBy, outline, referenceOutline } from './outline.ts';
+import { admittedBy, outlines } from './outline.ts';
 import { Tie } from './reference/paths.ts';
 import { restarted } from './restarted.ts';
 import { stories } from './stories.ts';
@@ -30,8 +30,8 @@ function play(engine, step) {
   return result;
 }
 
-function played(steps) {
-  const engine = new Engine();
+function played(steps, settings = {}) {
+  const engine = new Engine(settings);
   for (const step of steps) play(engine, step);
   return engine;
 }
@@ -67,9 +67,10 @@ test(
       const admitted = [];
       for (const step of steps) {
         admitted.push(...admittedBy(play(engine, step)));
-        const { conflicts } = engine.report();
+        const report = engine.report();
+        const { conflicts } = report;
         try {
-          deepStrictEqual(outline(conflicts), referenceOutline(admitted, engine.now));
+          deepStrictEqual(...outlines(report, admitted, engine.now));
         } catch (error) {
           if (!(error instanceof Tie)) throw error;
           compared.ties++;
@@ -90,6 +91,33 @@ test(
     ).toEqual([]);
     expect(compared.overdue).toBeGreaterThan(0);
     expect(compared.ties).toBeLessThan(compared.steps / 10);
+  },
+  NO_TIME_LIMIT,
+);
+
+test(
+  'a rule that is off gives nothing and says so, and one with a severity gives only that',
+  () => {
+    const met = new Set();
+    holds((steps) => {
+      const engine = new Engine();
+      for (const [index, step] of steps.entries()) {
+        play(engine, step);
+        const { conflicts } = engine.report();
+        const kind = conflicts.find((each) => !met.has(each.kind))?.kind;
+        if (!kind) continue;
+        met.add(kind);
+        const [off, minor] = ['off', 'minor'].map((setting) =>
+          played(steps.slice(0, index + 1), { rules: { [kind]: setting } }).report(),
+        );
+        const severities = (report) =>
+          report.conflicts.filter((each) => each.kind === kind).map(({ severity }) => severity);
+        expect(severities(off)).toEqual([]);
+        expect(off.unchecked).toContainEqual({ kind, reason: expect.stringContaining('off') });
+        expect(severities(minor)).toEqual(severities({ conflicts }).fill('minor'));
+      }
+    });
+    expect(met).toEqual(new Set(kindsOf(RULES)));
   },
   NO_TIME_LIMIT,
 );

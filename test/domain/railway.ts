@@ -130,6 +130,19 @@ class Railway {
     return this.send('defect.reported', { defect: 'brakes', unit, effect, ...fields });
   }
 
+  /** `UT-ASD`. */
+  section(between, fields) {
+    const [from, to] = between.split('-');
+    return this.send('section.set', { from, to, ...fields });
+  }
+
+  crew(crewDuty, legs) {
+    return this.send('crew-duty.set', {
+      crewDuty,
+      legs: legs.map((leg) => (leg.trip ? leg : { trip: leg })),
+    });
+  }
+
   appointment(unit, station, start, end) {
     return this.send('maintenance.set', {
       maintenance: 'M1',

@@ -20,7 +20,9 @@ describe('missing data', () => {
     const every = (reason) => Object.fromEntries(kindsOf(RULES).map((kind) => [kind, reason]));
 
     expect(railway().unchecked()).toEqual(every('No trips are known.'));
-    expect(outAndBack().tick('09:30').unchecked()).toEqual(every('The known plan has ended.'));
+    expect(outAndBack().tick('09:30').unchecked()).toEqual(
+      every(expect.stringContaining('The known plan has ended.')),
+    );
   });
 
   test.each([

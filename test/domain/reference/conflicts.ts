@@ -1,13 +1,15 @@
 import { range, seconds } from './calls.ts';
-import { lacksDriver } from './crews.ts';
+import { clashes, closedPlatforms } from './clashes.ts';
+import { couplings, restrictedUnits, wrongEnds } from './composition.ts';
+import { crewConnections, crewLinksOf, lacksDriver } from './crews.ts';
 import { factsOf } from './facts.ts';
-import { forecaster, lastActual } from './forecast.ts';
+import { forecaster } from './forecast.ts';
 import { legsOf } from './legs.ts';
 import { pathFinder } from './paths.ts';
 import {
-  arrival,
   departure,
   destination,
+  distance,
   linksOf,
   origin,
   piecesOf,
@@ -15,34 +17,69 @@ import {
   samePlace,
   stretches,
 } from './rotations.ts';
-
-const sortedSet = (names) => [...new Set(names.filter(Boolean))].sort();
-const total = (numbers) => numbers.reduce((sum, each) => sum + each, 0);
-
-function conflict(kind, trips, where, pieces, more = {}) {
-  return {
-    kind,
-    trips: trips.map(({ trip }) => trip),
-    station: where && origin(where),
-    dueAt: where && departure(where),
-    duties: sortedSet(pieces.map(({ duty }) => duty.duty)),
-    units: sortedSet(pieces.map(({ unit }) => unit)),
-    ...more,
-  };
-}
+import { positionMismatches, silences } from './sightings.ts';
+import { offBalance, serviceOverdue, stablingFull } from './stock.ts';
+import {
+  awaitsActual,
+  conflict,
+  firstOfEachUnit,
+  hasLeft,
+  hopsAhead,
+  isPast,
+  onHop,
+  sectionsOf,
+  sortedSet,
+  total,
+  train,
+  typeOf,
+} from './world.ts';
 
 /**
  * The open conflicts, worked out from nothing by the plainest reading of the rules, with the default
  * settings. It shares no logic with the engine. `now` and `dueAt` are in seconds.
+ *
+ * It does not work out causes. So where a conflict depends on whether a decision brought something about, and
+ * one may have, it is marked `maybe`.
  */
 export function referenceConflicts(events, now) {
   const facts = factsOf(events);
-  const pieces = piecesOf(legsOf(facts));
-  const links = linksOf(facts, pieces);
-  const path = facts.blockages.size > 0 ? pathFinder(facts) : undefined;
-  const world = { ...facts, ...forecaster(links), now, pieces, links, path };
-  const tripRules = [uncoveredLegs, blockedRoutes, cannotCouple, tooFewSeats, tooLong, crewMissing];
+  const legs = legsOf(facts);
+  const pieces = piecesOf(legs);
+  const links = linksOf(facts, legs, pieces);
+  const crewLinks = crewLinksOf(facts, links);
+  const world = {
+    ...facts,
+    ...forecaster([...links, ...crewLinks]),
+    now,
+    pieces,
+    links,
+    crewLinks,
+    path: pathFinder(facts),
+  };
+  const tripRules = [
+    uncoveredLegs,
+    blockedRoutes,
+    cannotCouple,
+    tooFewSeats,
+    tooLong,
+    crewMissing,
+    notCleared,
+    restrictedUnits,
+    wrongEnds,
+    couplings,
+    closedPlatforms,
+  ];
+  const otherRules = [
+    crewConnections,
+    clashes,
+    stablingFull,
+    offBalance,
+    serviceOverdue,
+    positionMismatches,
+    silences,
+  ];
   return [
+    ...otherRules.flatMap((rule) => rule(world)),
     ...links.flatMap((link) => linkConflict(world, link)),
     ...pieces.flatMap((piece) => [...wrongRestart(world, piece), ...unfitUnit(world, piece)]),
     ...[...facts.trips.values()].flatMap((trip) => tripRules.flatMap((rule) => rule(world, trip))),
@@ -50,34 +87,10 @@ export function referenceConflicts(events, now) {
   ];
 }
 
-const isPast = (world, trip, moment) => world.forecast(trip, moment) <= world.now;
-const hasLeft = ({ trip, from }) => lastActual(trip) >= 2 * from + 1;
-const hopsAhead = (world, trip) => trip.running.filter((hop) => !isPast(world, trip, 2 * hop + 2));
-
-const onHop = ({ pieces }, trip, hop) =>
-  pieces.filter((piece) => piece.trip === trip && piece.from <= hop && hop < piece.to);
-
-/** The types of the train on a hop, one for each unit. An unknown one is empty. */
-function train(world, trip, hop) {
-  const typeOf = ({ unit, duty }) => world.types.get(world.units.get(unit)?.unitType ?? duty.unitType) ?? {};
-  const pieces = onHop(world, trip, hop);
-  return pieces
-    .filter((piece) => piece === pieces.find(({ rotation }) => rotation === piece.rotation))
-    .map(typeOf);
-}
-
 /** What time makes of a conflict that can be overdue: no marks, the mark, or nothing at all. */
 function marks(world, trip, pieces, moment) {
   if (!isPast(world, trip, moment)) return [{}];
-  const rotation = (piece) =>
-    world.pieces.filter((other) => other.rotation === piece.rotation && other.trip !== trip);
-  const reports = [trip, ...pieces.flatMap(rotation).map((other) => other.trip)].some(
-    (each) => lastActual(each) >= 0,
-  );
-  const seenLater = pieces.some((piece) =>
-    rotation(piece).some((other) => departure(other) >= arrival(piece) && hasLeft(other)),
-  );
-  return reports && lastActual(trip) < moment && !seenLater ? [{ overdue: true }] : [];
+  return awaitsActual(world, trip, pieces, moment) ? [{ overdue: true }] : [];
 }
 
 function locationBreak(world, named) {
@@ -91,6 +104,8 @@ function locationBreak(world, named) {
 
 function linkConflict(world, link) {
   const { a, b } = link;
+  const metres = distance(world.stations.get(destination(a)), world.stations.get(origin(b))) ?? 0;
+  if (link.unseen && metres <= 55 * link.gap) return [];
   if (link.gap >= 0 && !link.sound) return locationBreak(world, [a, b]);
   if (hasLeft(b) || isPast(world, b.trip, 2 * b.from + 1)) return [];
   if (link.gap < 0) return [conflict('double-booking', [a.trip, b.trip], b, [a, b])];
@@ -100,7 +115,7 @@ function linkConflict(world, link) {
 }
 
 function wrongRestart(world, piece) {
-  if (piece !== restartOf(world, world.pieces, piece.unit)) return [];
+  if (piece.travels || piece !== restartOf(world, world.pieces, piece.unit)) return [];
   return samePlace(world, world.units.get(piece.unit).station, origin(piece))
     ? []
     : locationBreak(world, [piece]);
@@ -174,6 +189,22 @@ function crewMissing(world, trip) {
     .filter((hop) => lacksDriver(world, trip, hop))
     .map((hop) => hopConflict(world, 'crew-missing', trip, hop))
     .slice(0, 1);
+}
+
+function notCleared(world, trip) {
+  const plain = (name) => name.replace(/\s/g, '').toUpperCase();
+  const found = hopsAhead(world, trip).flatMap((from) =>
+    onHop(world, trip, from)
+      .filter((piece) => {
+        const equipment = typeOf(world, piece).equipment?.map(plain);
+        const needs = sectionsOf(world, trip, from).flatMap(({ requires }) => requires ?? []);
+        return equipment && needs.some((need) => !equipment.includes(plain(need)));
+      })
+      .map((piece) => ({ from, piece })),
+  );
+  return firstOfEachUnit(found).map(({ from, piece }) =>
+    conflict('not-cleared', [trip], { trip, from }, [piece]),
+  );
 }
 
 function tooLong(world, trip) {

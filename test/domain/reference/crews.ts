@@ -1,4 +1,7 @@
 import { dated, seconds, stretch } from './calls.ts';
+import { legsOf } from './legs.ts';
+import { arrival, departure, linksOf, piecesOf } from './rotations.ts';
+import { conflict, hasLeft, isPast, onHop } from './world.ts';
 
 const inOrder = (events) => events.toSorted((a, b) => seconds(a.at) - seconds(b.at));
 
@@ -37,4 +40,37 @@ export function lacksDriver(world, trip, hop) {
     return world.crews.some(({ versions }) => versions.some((each) => drives(each, trip, hop)));
   const [departure, arrival] = [2 * hop + 1, 2 * hop + 2].map((moment) => world.forecast(trip, moment));
   return drivers.every((driver) => isAway(driver, departure, arrival));
+}
+
+export function crewLinksOf(facts, unitLinks) {
+  const staysOnUnit = ({ a, b }) =>
+    unitLinks.some(
+      (own) =>
+        own.sound &&
+        own.a.trip === a.trip &&
+        own.a.to === a.to &&
+        own.b.trip === b.trip &&
+        own.b.from === b.from,
+    );
+  return facts.crews.flatMap((crew) => {
+    const { crewDuty: duty, date, legs: stated } = crew.versions.at(-1);
+    const legs = legsOf(facts, [
+      { duty, date, legs: stated.map((leg) => ({ ...leg, date: leg.date ?? date })) },
+    ]);
+    return linksOf(facts, legs, piecesOf(legs), (_facts, _b, gap) => Math.min(300, gap))
+      .filter((link) => !staysOnUnit(link))
+      .filter(({ a, b }) => ![a, b].some((piece) => isAway(crew, departure(piece), arrival(piece))));
+  });
+}
+
+export function crewConnections(world) {
+  return world.crewLinks.flatMap((link) => {
+    const { a, b } = link;
+    if (link.unseen || hasLeft(b) || isPast(world, b.trip, 2 * b.from + 1)) return [];
+    const found = (shortfall) =>
+      conflict('crew-connection', [a.trip, b.trip], b, onHop(world, b.trip, b.from), { shortfall });
+    if (!link.sound) return found(link.gap < 0 ? -link.gap : undefined);
+    const wait = world.ready(link) - departure(b);
+    return link.knocksOn && !link.through && wait >= 60 ? found(wait) : [];
+  });
 }

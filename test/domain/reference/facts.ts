@@ -59,7 +59,7 @@ function setDuty(duties, event) {
   if (duties.get(key)?.content === content) return;
   const unit = event.unit ?? null;
   const legs = event.legs.map((leg) => ({ ...leg, date: leg.date ?? event.date, unit }));
-  duties.set(key, { ...event, content, unit, legs, handovers: [] });
+  duties.set(key, { ...event, content, unit, legs, handovers: [], decisions: [] });
 }
 
 function apply(facts, event) {
@@ -71,6 +71,7 @@ function apply(facts, event) {
   else if (type === 'trip.removed') trips.delete(dated(date, event.trip));
   else if (type === 'trip.retimed') retime(trip, event);
   else if (type.startsWith('trip.')) record(trip, event);
+  else if (type === 'unit.oriented') facts.visits.set(event, trip?.calls[callIndex(trip, event.call)]?.visit);
   else if (type === 'duty.set') setDuty(duties, event);
   else if (type === 'duty.removed') duties.delete(dated(date, event.duty));
   else if (type === 'duty.assigned') assign(facts, duty(event.duty), event);
@@ -92,7 +93,12 @@ export function factsOf(all) {
     appointments: newest(events, ['maintenance.set', 'maintenance.removed'], (event) => event.maintenance),
     defects: newest(events, ['defect.reported', 'defect.cleared'], ({ defect }) => defect),
     blockages: newest(events, ['blockage.set', 'blockage.lifted'], ({ blockage }) => blockage),
+    fixes: newest(events, ['unit.located'], ({ unit }) => unit),
+    orientations: newest(events, ['unit.oriented'], ({ unit }) => unit),
+    events: all,
     crews: crewsOf(events),
+    /** The call that each orientation named, as the trip then was. */
+    visits: new Map(),
     trips: new Map(),
     duties: new Map(),
   };

@@ -69,7 +69,7 @@ export function pathFinder({ stations, sections, trips }) {
       .map((way) => ({ way, cost: cost(way) }))
       .sort((a, b) => a.cost - b.cost);
     if (next && next.cost - best.cost < 1e-6) throw new Tie();
-    return best?.way ?? [];
+    return (best?.way ?? []).map((step) => ({ ...step, metres: metres(step), length: length(step) }));
   }
 
   const known = {};
