@@ -16,7 +16,7 @@ export function reversesOn({ runs }: Railway, { a, b }: Link): boolean {
 }
 
 /** Whether a run faces the other way on one of its hops than on an earlier one. */
-function isTurned(run: Run, first: number, last: number): boolean {
+export function isTurned(run: Run, first: number, last: number): boolean {
   let turned = false;
   for (let call = first + 1; call <= last; call++) turned = turned !== reverses(run, call, run, call);
   return turned;
@@ -24,7 +24,8 @@ function isTurned(run: Run, first: number, last: number): boolean {
 
 /** The train on a hop, one piece for each unit. */
 export function unitsOn({ formations }: Run, hop: number): Piece[] {
-  return [...new Map(formations[hop]?.pieces.map((piece) => [piece.rotation, piece])).values()];
+  const pieces = formations[hop]?.pieces ?? [];
+  return pieces.filter((piece) => piece === pieces.find(({ rotation }) => rotation === piece.rotation));
 }
 
 /**
@@ -38,6 +39,8 @@ export function orderOn(
   pieces = unitsOn(run, hop),
 ): Piece[] | undefined {
   if (pieces.length < 2) return pieces;
+  const listed = listedOrder(run, hop, pieces);
+  if (listed) return listed;
   const positions = new Set(pieces.flatMap(({ position }) => position ?? []));
   const stated =
     positions.size === pieces.length
@@ -47,6 +50,15 @@ export function orderOn(
     !stated || pieces.some(({ decision }) => decision) ? carriedOrder(railway, run, pieces) : undefined;
   const order = carried ?? stated;
   return isTurned(run, carried ? pieces[0].from : 0, hop) ? order?.toReversed() : order;
+}
+
+/** By the last call up to a hop that gives an order, unless a decision has changed the train. */
+function listedOrder(run: Run, hop: number, pieces: readonly Piece[]): Piece[] | undefined {
+  const call = run.trip.orders?.findLastIndex((duties, at) => duties && at <= hop) ?? -1;
+  const duties = run.trip.orders?.[call];
+  if (!duties || pieces.some(({ duty, decision }) => decision || !duties.includes(duty))) return undefined;
+  const order = pieces.toSorted((a, b) => duties.indexOf(a.duty) - duties.indexOf(b.duty));
+  return isTurned(run, call, hop) ? order.reverse() : order;
 }
 
 /** As they leave the call at which they all start, if they all came in on one train. */

@@ -22,7 +22,9 @@ export function isGuarded(event: Event): boolean {
 export function basisOf({ railway, now }: Engine, { changes, result }: Proposal<Result>): Basis {
   const rotations = new Set<string>();
   const departures: Basis['departures'] = [];
+  const crews = new Set<string>();
   for (const { map, key, before, after } of changes) {
+    if (map === railway.facts.crewDuties) crews.add(key);
     if (map !== railway.runs) continue;
     const [old, run] = [before, after] as (Run | undefined)[];
     const hop = old && run ? old.formations.findIndex((_, hop) => workOn(old, hop) !== workOn(run, hop)) : 0;
@@ -30,10 +32,14 @@ export function basisOf({ railway, now }: Engine, { changes, result }: Proposal<
     for (const { rotation } of [...(old?.pieces ?? []), ...(run?.pieces ?? [])]) rotations.add(rotation);
     if (old && !hasLeft(railway, key, hop, now)) departures.push([key, hop]);
   }
+  const idsOf = (wanted: string): string[] =>
+    result.changes.flatMap(({ change, conflict }) => (change === wanted ? conflict.id : []));
   return {
     rotations: Array.from(rotations, (key) => [key, digestOf(railway, key)]),
     departures,
-    opens: result.changes.flatMap(({ change, conflict }) => (change === 'opened' ? conflict.id : [])),
+    opens: idsOf('opened'),
+    closes: idsOf('closed'),
+    crews: Array.from(crews, (key) => [key, crewDigestOf(railway, key)]),
   };
 }
 
@@ -71,7 +77,7 @@ function refuseSurprises({ changes }: Result, foreseen: ReadonlySet<string>): vo
   }
 }
 
-function insist(engine: Engine, { rotations, departures }: Basis): void {
+function insist(engine: Engine, { rotations, departures, crews = [], closes = [] }: Basis): void {
   const { railway, now } = engine;
   for (const [key, digest] of rotations) {
     const present = digestOf(railway, key);
@@ -88,6 +94,13 @@ function insist(engine: Engine, { rotations, departures }: Basis): void {
       : '';
     throw new Refusal(`stale: the work or fitness of ${subject} has changed since this was tried${who}`);
   }
+  for (const [key, digest] of crews) {
+    if (crewDigestOf(railway, key) === digest) continue;
+    const crewDuty = key.slice(key.indexOf('/') + 1);
+    throw new Refusal(
+      `stale: the work or availability of driver ${crewDuty} has changed since this was tried`,
+    );
+  }
   for (const [key, call] of departures) {
     const trip = railway.facts.trips.get(key);
     if (!trip || !hasLeft(railway, key, call, now)) continue;
@@ -96,12 +109,22 @@ function insist(engine: Engine, { rotations, departures }: Basis): void {
       `stale: ${say.train(trip)} has left ${say.station(trip.stations[call])} since this was tried`,
     );
   }
+  if (closes.length > 0 && !closes.some((id) => engine.conflicts.open.get(id)))
+    throw new Refusal('stale: the conflicts that it would close have gone since this was tried');
 }
 
 /** When a hop is planned to leave and who runs it; nothing if it is cancelled. */
-function workOn({ formations, planned }: Run, hop: number): string | undefined {
+function workOn({ formations, planned, drivers }: Run, hop: number): string | undefined {
   const rotations = formations[hop]?.pieces.map(({ rotation }) => rotation);
-  return rotations && [planned[departureFrom(hop)], ...rotations.sort()].join();
+  const crew = drivers.flatMap(({ crewDuty, from, to }) => (from <= hop && hop < to ? crewDuty : []));
+  return rotations && [planned[departureFrom(hop)], ...rotations.sort(), ...crew.sort()].join();
+}
+
+function crewDigestOf({ crews }: Railway, key: string): string {
+  const { pieces = [], absences = [] } = crews.get(key) ?? {};
+  const work = pieces.map(({ tripKey, from, to, departure }) => [tripKey, from, to, departure]);
+  const away = absences.map(({ start, end }) => [start, end]);
+  return hash('sha256', JSON.stringify([work, away])).slice(0, 2 * DIGEST_HALF);
 }
 
 /** One half for a unit's work and fitness, and one for what stands in its way. */

@@ -15,7 +15,9 @@ export function tryEvents(engine: Engine, events: readonly Event[], wall: Second
   );
   const basis = basisOf(engine, proposal);
   const guarded = withVersions(engine, named);
-  if (basis.rotations.length + basis.departures.length > 0) guarded[0] = { ...guarded[0], basis };
+  const changesWork = basis.rotations.length + basis.departures.length + (basis.crews?.length ?? 0) > 0;
+  if (changesWork || events.some(({ type }) => type === 'trip.replatformed' || type === 'unit.set'))
+    guarded[0] = { ...guarded[0], basis };
   return { ...effectOf(proposal.result), events: guarded };
 }
 

@@ -12,6 +12,13 @@ const basis = z.object({
   departures: z.array(z.tuple([key, z.int().min(0)])).max(MAX_BASIS),
   /** The conflicts that it was seen to open. */
   opens: z.array(key).max(MAX_BASIS),
+  /** The conflicts that it was seen to close. */
+  closes: z.array(key).max(MAX_BASIS).optional(),
+  /** Each crew duty that it sets, with a digest. */
+  crews: z
+    .array(z.tuple([key, z.string().max(64)]))
+    .max(MAX_BASIS)
+    .optional(),
 });
 
 export type Basis = z.output<typeof basis>;

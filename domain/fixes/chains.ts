@@ -162,7 +162,7 @@ export function extended(
   if (option.orders.some((order) => undoesOwnRun(stem.prospect, order))) return undefined;
   const { present, trials, cause } = task;
   const at = present.say.iso(present.now);
-  const events = option.orders.map((order) => ({ ...order, at, cause }) as Event);
+  const events = option.orders.map((order) => ({ at, ...order, cause }) as Event);
   const tried = trials.attempt(stem.prospect, events);
   if (!tried) return undefined;
   const { prospect, shifts, figures } = tried;

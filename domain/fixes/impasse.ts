@@ -23,6 +23,12 @@ export function whyNone(present: Present, ids: Iterable<string>, { found, trials
       nl: 'De situatie is tijdens het zoeken veranderd. Zoek opnieuw.',
     };
   }
+  if (open.every(({ conflict }) => conflict.kind === 'silent-feed')) {
+    return {
+      en: 'No move helps a silent source. It closes when the source sends again.',
+      nl: 'Geen ingreep helpt bij een stille bron. Het conflict sluit zodra de bron weer zendt.',
+    };
+  }
   if (open.every((conflict) => isPast(sceneOf(present, conflict)))) {
     return {
       en: 'The train has already left, and a fix changes only what is still to come.',

@@ -1,6 +1,6 @@
 import type { Conflict } from '../conflict.ts';
 import type { ConflictMaps } from '../conflict-maps.ts';
-import type { Run } from '../derived/types.ts';
+import type { Clash, Run } from '../derived/types.ts';
 import type { Event } from '../events/schemas.ts';
 import type { Appointment, Trip } from '../facts/types.ts';
 import type { Phrase } from '../language.ts';
@@ -32,13 +32,14 @@ export interface Scene extends Present {
   /** The call at which it falls due, if it is about a trip. */
   readonly place?: { readonly run: Run; readonly call: number };
   readonly appointment?: Appointment;
+  readonly clash?: Clash;
   /** One for each unit in it. */
   readonly troubles: readonly Trouble[];
 }
 
-type Unstamped<Each> = Each extends Event ? Omit<Each, 'at'> : never;
+type Unstamped<Each> = Each extends Event ? Omit<Each, 'at'> & { readonly at?: string } : never;
 
-/** An event that is yet to get its time and cause. */
+/** An event that is yet to get its cause and, unless it is about an earlier moment, its time. */
 export type Order = Unstamped<Event>;
 
 /** One way to make a move. */

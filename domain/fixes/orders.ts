@@ -52,7 +52,7 @@ export function drop({ say }: Present, hops: readonly Hop[], withdrawn: readonly
   );
 }
 
-/** Lets a train leave no earlier than a time, and likewise each later train that must then wait for its units. */
+/** Lets a train leave no earlier than a time, and likewise each later train that must then wait for its units or its driver. */
 export function retime(
   { railway, say }: Present,
   start: Pick<Hop, 'run' | 'call'>,
@@ -75,7 +75,7 @@ export function retime(
       call,
       departure: say.iso(departure),
     });
-    for (const { a, b, sound, turnSeconds } of run.onward) {
+    for (const { a, b, sound, turnSeconds } of [...run.onward, ...run.crewOnward]) {
       if (!sound || a.to <= call || b.tripKey === run.key) continue;
       queue.push({
         run: railway.runs.get(b.tripKey) as Run,

@@ -20,6 +20,7 @@ const IMPOSSIBLE: ReadonlySet<string> = new Set([
   'unfit-unit',
   'blocked-route',
   'cannot-couple',
+  'crew-missing',
 ]);
 
 /** A move that has been tried. */

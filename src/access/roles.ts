@@ -27,16 +27,17 @@ export function may(user: User, role: Role): boolean {
   return ROLES.indexOf(user.role) >= ROLES.indexOf(role);
 }
 
-/** The plan is the administrator's. A controller may say where a known unit stands, and add an empty run or a duty. */
+/** The plan is the administrator's. A controller may say where a known unit stands, add an empty run or a duty, and give a known driver other work. */
 export function roleToPost(event: Event, { facts }: Railway): Role {
   return event.plan == null && (!isPlanEvent(event) || isImprovised(event, facts))
     ? 'controller'
     : 'administrator';
 }
 
-function isImprovised(event: Event, { units, trips, duties }: Facts): boolean {
+function isImprovised(event: Event, { units, trips, duties, crewDuties }: Facts): boolean {
   if (event.type === 'trip.set') return !!event.empty && !trips.get(datedKey(event.date, event.trip));
   if (event.type === 'duty.set') return !duties.get(datedKey(event.date, event.duty));
+  if (event.type === 'crew-duty.set') return !!crewDuties.get(datedKey(event.date, event.crewDuty));
   if (event.type !== 'unit.set' || event.station == null) return false;
   const known = units.get(event.unit);
   return !!known && (known.unitType ?? null) === (event.unitType ?? null);

@@ -10,7 +10,7 @@ import { knockOn } from '../wording.ts';
 
 const LONGEST_DELAY = 3 * HOUR;
 
-/** A train is planned to leave when it can: once its unit is ready, or the blockage ahead is over. */
+/** A train is planned to leave when it can: once its unit and driver are ready, or the blockage ahead is over. */
 export const acceptDelay: Move = {
   title: { en: 'accept the delay', nl: 'vertraging accepteren' },
   *options(scene) {
@@ -31,8 +31,13 @@ const turnsLate = ({ railway }: Scene, { hops, index, hop }: Trouble): boolean =
 function* waitFor(scene: Scene, troubles: readonly Trouble[]): Generator<Option> {
   const { say, conflict } = scene;
   const { run, call: due, departure } = troubles[0].hop;
+  if (conflict.kind.endsWith('-clash')) return;
   const blocked = conflict.kind === 'blocked-route';
-  const earliest = Math.max(scene.now, ...troubles.map((each) => (blocked ? clearAt : readyAt)(scene, each)));
+  const earliest = Math.max(
+    scene.now,
+    awaited(scene, troubles[0]),
+    ...troubles.map((each) => (blocked ? clearAt : readyAt)(scene, each)),
+  );
   if (earliest <= departure || earliest > departure + LONGEST_DELAY) return;
 
   // A train is held at a platform, where it still has one ahead.
@@ -57,6 +62,16 @@ function* waitFor(scene: Scene, troubles: readonly Trouble[]): Generator<Option>
           nl: `laat ${train} om ${when} uit ${station} vertrekken${later.nl}`,
         },
   };
+}
+
+/** The waits that no forecast knows of: for a driver who is away, and for the time that coupling takes. */
+function awaited({ conflict }: Scene, { hop: { run, call, departure, arrives } }: Trouble): Seconds {
+  if (conflict.kind === 'coupling-not-possible') return departure + (conflict.shortfall ?? 0);
+  if (conflict.kind !== 'crew-missing') return -Infinity;
+  const absences = run.drivers.flatMap(({ from, to, absences }) =>
+    from <= call && call < to ? absences : [],
+  );
+  return Math.max(...absences.filter(({ start }) => start < arrives).map(({ end }) => end));
 }
 
 /** When the blockages on a hop are over. */

@@ -1,4 +1,6 @@
+import { isTurned } from '../../derived/composition.ts';
 import { originOf } from '../../derived/rotations.ts';
+import type { Run } from '../../derived/types.ts';
 import { arrivalAt, departureFrom } from '../../facts/calls.ts';
 import { samePlace } from '../../railway.ts';
 import { piecesOn } from '../hops.ts';
@@ -9,17 +11,23 @@ import { isSpare, type Stand } from '../stands.ts';
 import { coming, summonable } from '../summons.ts';
 import { nameOf, retimed } from '../wording.ts';
 
-/** A unit with time to spare gets a new duty, on a stretch that has no unit or too few seats. */
+const KINDS = ['uncovered-leg', 'too-few-seats', 'restricted-unit'];
+
+/** A unit with time to spare gets a new duty, on a stretch that has no unit, too few seats, or a faulty cab in front. */
 export const addUnit: Move = {
   title: { en: 'add a unit', nl: 'materieel bijplaatsen' },
   *options(scene) {
     const { railway, say, conflict } = scene;
-    const stretch = ['uncovered-leg', 'too-few-seats'].includes(conflict.kind) && stretchAhead(scene);
+    const stretch = KINDS.includes(conflict.kind) && stretchAhead(scene);
     if (!stretch) return;
     const { run, call, to } = stretch;
     const { trip, date, stations } = run.trip;
     const [coupled] = piecesOn(run, call);
     if (coupled && railway.facts.stations.get(stations[call])?.coupling === false) return;
+
+    const leads = conflict.kind === 'restricted-unit';
+    const position = leads ? frontOf(run, call) : undefined;
+    if (leads && position === undefined) return;
 
     const need = { station: stations[call], time: run.planned[departureFrom(call)], date };
     const { type } = coupled ?? run.pieces[0] ?? {};
@@ -33,7 +41,7 @@ export const addUnit: Move = {
       const extra = {
         id: freshId(scene, date, `X-${trip}`),
         date,
-        leg: { trip, from: call, to },
+        leg: { trip, from: call, to, ...(leads && { position }) },
         departure,
         arrival,
       };
@@ -49,10 +57,18 @@ export const addUnit: Move = {
         station: stations[call],
         trains: [run.trip],
         sentence: {
-          en: `put ${unit.en} on ${train} from ${start} to ${end}${brought.en}${late.en}`,
-          nl: `zet ${unit.nl} op ${train} van ${start} tot ${end}${brought.nl}${late.nl}`,
+          en: `put ${unit.en} ${leads ? 'at the front of' : 'on'} ${train} from ${start} to ${end}${brought.en}${late.en}`,
+          nl: `zet ${unit.nl} ${leads ? 'voorop' : 'op'} ${train} van ${start} tot ${end}${brought.nl}${late.nl}`,
         },
       };
     }
   },
 };
+
+/** The position that is ahead of a whole train on a hop, if each of its units has one. */
+function frontOf(run: Run, hop: number): number | undefined {
+  const pieces = piecesOn(run, hop);
+  const positions = pieces.flatMap(({ position }) => position ?? []);
+  if (positions.length < pieces.length) return undefined;
+  return isTurned(run, 0, hop) ? Math.max(...positions) + 1 : Math.min(...positions) - 1;
+}

@@ -1,45 +1,77 @@
+import { platformOf } from '../../derived/occupation.ts';
 import type { Run } from '../../derived/types.ts';
-import { platformChange } from '../../facts/alterations.ts';
 import { arrivalAt, departureFrom } from '../../facts/calls.ts';
 import { MINUTE } from '../../time.ts';
 import { forecastFor } from '../hops.ts';
-import { lowestFirst, type Move, type Scene } from '../move.ts';
+import { lowestFirst, type Move, type Option, type Scene } from '../move.ts';
 
 /** A platform counts as taken from this long before a train until this long after it. */
 const CLEARANCE = 2 * MINUTE;
 
-/** A train that is too long for its platform calls at a longer one, which is open and free. */
+type Stop = NonNullable<Scene['place']>;
+
+/** A train whose platform is too short, closed or taken calls at another, which is long enough, open and free. */
 export const changePlatform: Move = {
   title: { en: 'change platform', nl: 'spoor wijzigen' },
   *options(scene) {
-    const { railway, say, conflict, place, now } = scene;
-    if (conflict.kind !== 'too-long' || !place) return;
-    const { run, call } = place;
-    const { times, lastActual } = forecastFor(railway, run);
-    if (lastActual >= arrivalAt(call) || times[arrivalAt(call)] < now) return;
-
-    const platforms = railway.facts.stations.get(conflict.station)?.platforms ?? [];
-    const current = platforms.find(({ platform }) => platform === platformOf(scene, run, call));
-    const needed = (current?.length ?? Infinity) + (conflict.shortfall ?? 0);
-    const taken = takenAround(scene, run, call);
-    const fitting = platforms.filter(({ platform, length = 0 }) => length >= needed && !taken.has(platform));
-    const [train, station] = [say.train(run.trip), say.station(conflict.station)];
-    for (const { platform } of lowestFirst(fitting, ({ length = 0 }) => length)) {
-      yield {
-        orders: [{ type: 'trip.replatformed', trip: run.trip.trip, date: run.trip.date, call, platform }],
-        station: conflict.station,
-        trains: [run.trip],
-        sentence: {
-          en: `move ${train} to platform ${platform} at ${station}`,
-          nl: `neem ${train} in ${station} op spoor ${platform}`,
-        },
-      };
-    }
+    const { railway, conflict, place, clash } = scene;
+    if (!['too-long', 'platform-clash'].includes(conflict.kind) || !place) return;
+    const stops = clash?.map(({ tripKey, call }) => ({ run: railway.runs.get(tripKey) as Run, call }));
+    const each = (stops ?? [place]).map((stop) => [...optionsFor(scene, stop)]);
+    yield* lowestFirst(each.flat(), (option) => Math.max(...each.map((list) => list.indexOf(option))));
   },
 };
 
-function platformOf({ railway }: Scene, { key, trip }: Run, call: number): string | undefined {
-  return platformChange(railway.facts, key, call)?.platform ?? trip.platforms?.[call];
+function* optionsFor(scene: Scene, stop: Stop): Generator<Option> {
+  const { railway, say, conflict, now } = scene;
+  const stops = conflict.kind === 'too-long' ? [stop] : withTurns(scene, stop);
+  const isIn = ({ run, call }: Stop): boolean => {
+    const { times, lastActual } = forecastFor(railway, run);
+    return lastActual >= arrivalAt(call) || times[arrivalAt(call)] < now;
+  };
+  if (stops.some(isIn)) return;
+
+  const { run, call } = stop;
+  const lengths = [run.formations[call - 1], run.formations[call]].map(
+    (formation) => formation?.types.reduce((sum, type) => sum + (type?.length ?? 0), 0) ?? 0,
+  );
+  const taken = new Set(stops.flatMap((each) => [...takenAround(scene, each.run, each.call)]));
+  const fitting = (railway.facts.stations.get(conflict.station)?.platforms ?? []).filter(
+    ({ platform, length = 0 }) => length >= Math.max(...lengths) && !taken.has(platform),
+  );
+  const trains = stops.map((each) => each.run.trip);
+  const [numbers, station] = [say.list(trains.map((trip) => say.train(trip))), say.station(conflict.station)];
+  for (const { platform } of lowestFirst(fitting, ({ length = 0 }) => length)) {
+    yield {
+      orders: stops.map(({ run: { trip }, call }) => ({
+        type: 'trip.replatformed',
+        trip: trip.trip,
+        date: trip.date,
+        call,
+        platform,
+      })),
+      station: conflict.station,
+      trains,
+      sentence: {
+        en: `move ${numbers} to platform ${platform} at ${station}`,
+        nl: `neem ${numbers} in ${station} op spoor ${platform}`,
+      },
+    };
+  }
+}
+
+/** A unit that turns on its platform takes the train that it comes in on, or leaves as, along to the new one. */
+function withTurns({ railway }: Scene, stop: Stop): Stop[] {
+  const { run, call } = stop;
+  const stopOf = (key: string, at: number): Stop => ({ run: railway.runs.get(key) as Run, call: at });
+  const turns = (links: Run['links']): Run['links'] =>
+    links.filter(({ a, b, sound }) => sound && b.departure - a.arrival < railway.settings.stablingSeconds);
+  const stops = [
+    ...turns(run.links).flatMap(({ a, b }) => (b.from === call ? stopOf(a.tripKey, a.to) : [])),
+    stop,
+    ...turns(run.onward).flatMap(({ a, b }) => (a.to === call ? stopOf(b.tripKey, b.from) : [])),
+  ].filter((each) => platformOf(railway, each.run, each.call) === platformOf(railway, run, call));
+  return [...new Map(stops.map((each) => [each.run, each])).values()];
 }
 
 /** The platforms that are closed, or have another train, while this one calls. */
@@ -57,7 +89,7 @@ function takenAround(scene: Scene, run: Run, call: number): Set<string | undefin
     for (const [at, each] of other.trip.stations.entries()) {
       const calls = each === station && (other.formations[at] || other.formations[at - 1]);
       if (calls && theirs[arrivalAt(at)] < to && from < theirs[departureFrom(at)])
-        taken.add(platformOf(scene, other, at));
+        taken.add(platformOf(railway, other, at));
     }
   }
   return taken;
