@@ -119,6 +119,8 @@ function placed(trains: readonly Train[], timetable: Timetable): Placed[] {
     for (const unit of units) seen.add(unit);
     const [duty, ...others] = timetable.dutiesOn(trip).filter((duty) => !isCar(duty));
     if (!duty || others.length > 0 || units.length === 0) continue;
+    // Beside a plan that names its units, numbers that it does not know are those of their carriages.
+    if (duty.planned.unit !== undefined && !units.some(timetable.hasUnit)) continue;
     const first = duty.legs.findIndex((leg) => leg.trip.trip === trip.trip && leg.trip.date === trip.date);
     if (first < 0) continue;
     const legs = duty.legs.slice(first);

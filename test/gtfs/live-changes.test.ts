@@ -130,7 +130,6 @@ describe('car numbers', () => {
     live.send('08:05', [train('T1', '9547', ['a1', 'b1']), train('T3', '73 []', ['1', '2'])]);
     expect([live.units('T1'), live.units('T3')]).toEqual([['9547'], []]);
     live.send('08:06', [train('T1', '', ['a1', 'b1'])]);
-    live.send('08:07', []);
     expect(live.units('T2')).toEqual(['9547']);
   });
 });
