@@ -16,6 +16,7 @@ import { healthOf, type Surroundings } from './health.ts';
 import { keepHouse, logLoop } from './housekeeping.ts';
 import { apiRoutes } from './http/api.ts';
 import { createApp } from './http/app.ts';
+import { detailRoutes } from './http/details.ts';
 import { explanationRoutes } from './http/explanations.ts';
 import { fixRoutes } from './http/fixes.ts';
 import { guardOf } from './http/guard.ts';
@@ -84,7 +85,7 @@ async function serve(config: Config, plan: Plan | undefined, store: Store, log: 
   const health = (): Health => healthOf(loop, around);
   const guard = guardOf(config);
   const signIn = signInRoutes(gate, config, log);
-  const api = [apiRoutes(loop, store, health), explanationRoutes(loop), fixRoutes(loop)];
+  const api = [apiRoutes(loop, store, health), explanationRoutes(loop), detailRoutes(loop), fixRoutes(loop)];
   const app = createApp({ guard, gate, signIn, api, health, registry: metrics.registry, log });
   const { server, url } = await listen(app, config);
   const stream = new ChangeStream(loop, store, recent, health, {

@@ -63,6 +63,8 @@ export class Row {
 
 export function readId(cell: Cell): string {
   const id = String(cell);
-  if (/^\d[.,]\d+E\+\d+$/i.test(id)) throw new Refusal('has lost digits; format the column as text');
+  const [, decimals, exponent] = /^\d[.,](\d+)E\+(\d+)$/i.exec(id) ?? [];
+  if (decimals?.length === Number(exponent)) return id[0] + decimals;
+  if (decimals) throw new Refusal('has lost digits; format the column as text');
   return id.replace(/^(\d+)\.0$/, '$1');
 }

@@ -80,7 +80,8 @@ export class Tables {
     for (const [offset, row] of body.entries()) {
       const where = `${place} row ${index + offset + 2}`;
       const filled = row.filter((cell) => cell !== '').map(String);
-      if (filled.length === 0 || names.every((name, at) => name === (row[at] ?? ''))) continue;
+      if (!/[\p{L}\d]/u.test(filled.join('')) || names.every((name, at) => name === (row[at] ?? '')))
+        continue;
       const isRemark = filled.length === 1 && columns.size > 1 && /^#|: | .+ .+ /.test(filled[0]);
       if (isRemark || /^(grand |sub|eind)?totaa?ls?:?$/i.test(filled[0])) {
         this.notes.push(`${where} is left out, as a remark or a total: "${filled[0].slice(0, 60)}"`);
@@ -138,7 +139,7 @@ function tidy(cell: Cell): Cell {
   if (typeof cell === 'number') return cell;
   const text = cell
     .normalize()
-    .replace(/\p{Cf}/gu, '')
+    .replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, '')
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
   return text.replace(/^=?"([^"]*)"$/, '$1').replace(/^'(?=\d)/, '');

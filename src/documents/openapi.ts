@@ -15,6 +15,7 @@ const requestBody = {
     'application/json': oneOrMany,
     'application/msgpack': oneOrMany,
     'application/x-ndjson': { schema: { ...TEXT, description: 'One event on each line.' } },
+    'application/xml': { schema: { ...TEXT, description: 'One InfoPlus message.' } },
   },
 };
 
@@ -135,6 +136,24 @@ function about(operationId: string, summary: string, name: SchemaName, descripti
 }
 
 const ADVICE = {
+  '/api/details/{of}/{id}': {
+    get: operation(
+      'getDetails',
+      'viewer',
+      'What the desk draws of one of the trips, stations or units',
+      { 200: answer('Details', 'Its details.') },
+      { parameters: [segment('of'), segment('id')] },
+    ),
+  },
+  '/api/plan-findings': {
+    get: operation(
+      'listPlanFindings',
+      'viewer',
+      'The overlaps that the plan itself holds',
+      { 200: answer('PlanFindings', 'One page of them.') },
+      { parameters: [query('offset', COUNT), query('limit', COUNT)] },
+    ),
+  },
   '/api/conflicts/{id}/explanation': about(
     'explain',
     'How a conflict comes about',

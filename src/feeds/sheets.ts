@@ -51,7 +51,7 @@ export async function openSheetsFile(config: Config, file: PlanFile | undefined)
     const morning = loop.now === 0 ? 0 : Math.max(0, startOf(dateAt(loop.now)));
     const first = config.date ?? sheets.dates[0];
     const events = standingChanges(sheets.standing, loop.engine.railway.facts, {
-      added: first ? Math.min(morning, startOf(first)) : morning,
+      added: first ? Math.min(morning || Infinity, startOf(first)) : morning,
       changed: morning,
       horizon: loop.now - config.retention,
     });
