@@ -18,13 +18,15 @@ export interface Fault {
 
 /** A stretch of a file of JSON Lines or InfoPlus messages, or the whole of a GTFS-Realtime capture. */
 export interface FilePart {
+  /** As on disk, and once unzipped. */
   readonly bytes: number;
+  readonly unzippedBytes: number;
   readonly arrivals: readonly Arrival[];
   readonly faults: readonly Fault[];
   readonly capture?: Uint8Array;
 }
 
-export type Content = Omit<FilePart, 'bytes'>;
+export type Content = Omit<FilePart, 'bytes' | 'unzippedBytes'>;
 
 interface Reader {
   read(chunk: Buffer): Content;
@@ -38,20 +40,25 @@ export async function* readEventFile(path: string): AsyncGenerator<FilePart> {
     path === '-' ? process.stdin : createReadStream(path, { highWaterMark: 1 << 18 });
   let reader: Reader | undefined;
   let bytes = 0;
-  const counted = (part: Content): FilePart => {
-    const whole = { ...part, bytes };
+  const counted = (part: Content, unzippedBytes: number): FilePart => {
+    const whole = { ...part, bytes, unzippedBytes };
     bytes = 0;
     return whole;
   };
   try {
     for await (const chunk of unpacked(source, (size) => (bytes += size))) {
       reader ??= readerFor(file, chunk);
-      yield counted(reader.read(chunk));
+      yield counted(reader.read(chunk), chunk.length);
     }
-    if (reader) yield counted(reader.end());
+    if (reader) yield counted(reader.end(), 0);
   } catch (error) {
     if (!(error instanceof Refusal || 'errno' in (error as Error))) throw error;
-    yield { bytes: 0, arrivals: [], faults: [{ origin: { file }, reason: explain(error as Error) }] };
+    yield {
+      bytes: 0,
+      unzippedBytes: 0,
+      arrivals: [],
+      faults: [{ origin: { file }, reason: explain(error as Error) }],
+    };
   }
 }
 

@@ -24,6 +24,8 @@ const call = z
     pass: z.boolean().nullish(),
     /** Whether the train leaves with its other end in front. By default, if it leaves the way it came. */
     reverses: z.boolean().nullish(),
+    /** The duties that leave it, front first. It overrules their positions from here on. */
+    order: names.nullish(),
   })
   .refine((call) => call.arrival != null || call.departure != null, 'needs an arrival or a departure');
 

@@ -47,6 +47,9 @@ function tripOf(event: EventOf<'trip.set'>, at: Seconds): Trip {
     reversals: calls.some((call) => call.reverses != null)
       ? calls.map((call) => call.reverses ?? undefined)
       : undefined,
+    orders: calls.some((call) => call.order != null)
+      ? calls.map((call) => call.order ?? undefined)
+      : undefined,
     retimings: undefined,
   };
 }

@@ -70,6 +70,8 @@ export interface Trip extends PlannedTrip, Stamped {
   readonly passes?: readonly number[];
   /** By call, where any call says whether the train reverses there. */
   readonly reversals?: readonly (boolean | undefined)[];
+  /** By call, where any call gives the duties that leave it, front first. */
+  readonly orders?: readonly (readonly string[] | undefined)[];
   /** The controller's changes to the planned times. The last is in force. */
   readonly retimings?: readonly Retiming[];
 }

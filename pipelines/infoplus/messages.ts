@@ -22,16 +22,14 @@ export function readInfoPlus(text: string): Event[] {
   const events = (root.children ?? []).flatMap((product) =>
     (product.children ?? []).flatMap((subject) => {
       const at = product.attributes.TimeStamp ?? product.attributes.timestamp;
-      return [READERS.get(subject.name)?.(subject) ?? []]
-        .flat()
-        .map((statement) =>
-          parseEvent({
-            type: 'trip.stated',
-            at: at ?? product.lacks('TimeStamp'),
-            source: 'infoplus',
-            ...statement,
-          }),
-        );
+      return [READERS.get(subject.name)?.(subject) ?? []].flat().map((statement) =>
+        parseEvent({
+          type: 'trip.stated',
+          at: at ?? product.lacks('TimeStamp'),
+          source: 'infoplus',
+          ...statement,
+        }),
+      );
     }),
   );
   if (events.length > 0) return events;

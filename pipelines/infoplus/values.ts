@@ -1,3 +1,4 @@
+import { Temporal } from 'temporal-polyfill';
 import type { StatedMoment } from '../../domain/events/statements.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Element } from './xml.ts';
@@ -50,10 +51,20 @@ export function platformOf(tracks: readonly Element[]): string | undefined {
 /** The times and platforms of an arrival or a departure, as RIT, DAS and the older DVS write them. */
 export function momentOf(element: Element, side: 'Aankomst' | 'Vertrek'): StatedMoment {
   const expected = element.text(`${side}Tijd`, 'actueel');
+  const planned = element.text(`${side}Tijd`, 'gepland') ?? expected ?? element.lacks(`${side}Tijd`);
+  const delay = element.text(`Exacte${side}Vertraging`) ?? 'PT0S';
   return {
-    planned: element.text(`${side}Tijd`, 'gepland') ?? expected ?? element.lacks(`${side}Tijd`),
-    expected,
+    planned,
+    expected: (expected ?? planned) === planned && delay !== 'PT0S' ? delayed(planned, delay) : expected,
     plannedPlatform: platformOf(element.all(`Trein${side}Spoor`, 'gepland')),
     platform: platformOf(element.all(`Trein${side}Spoor`, 'actueel')),
   };
+}
+
+function delayed(time: string, delay: string): string {
+  try {
+    return Temporal.Instant.from(time).add(delay).toString();
+  } catch {
+    throw new Refusal(`${JSON.stringify(`${time} + ${delay}`.slice(0, 80))} is not a time and a delay`);
+  }
 }

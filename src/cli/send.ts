@@ -47,22 +47,23 @@ export async function send(names: readonly string[], flags: Flags): Promise<void
     tally.sent += sheets.length;
     for (const file of files) {
       const events: Event[] = [];
-      let sentBytes = tally.bytes;
+      let heldBytes = 0;
       const flush = async (): Promise<void> => {
         if (events.length === 0) return;
         for (const reason of await destination.send(events)) fault({ file }, reason);
         tally.sent += events.splice(0).length;
-        sentBytes = tally.bytes;
+        heldBytes = 0;
         progress.show('Events', total ? tally.bytes : tally.sent, total);
       };
-      for await (const { arrivals, faults, capture, bytes } of readEventFile(file)) {
+      for await (const { arrivals, faults, capture, bytes, unzippedBytes } of readEventFile(file)) {
         for (const { origin, reason } of faults) fault(origin, reason);
         if (capture)
           fault({ file }, 'a GTFS-Realtime capture cannot be sent; a service polls its feed with --realtime');
         for (const { event } of arrivals) events.push(event);
         tally.bytes += bytes;
+        heldBytes += unzippedBytes;
         const inPlan = file !== '-' && events.length > 0 && isPlanEvent(events[events.length - 1]);
-        if (!inPlan || tally.bytes - sentBytes > PLAN_BYTES) await flush();
+        if (!inPlan || heldBytes > PLAN_BYTES) await flush();
       }
       await flush();
     }

@@ -10,9 +10,16 @@ export interface Share {
   position?: number;
 }
 
+export interface Shares {
+  readonly shares: readonly Share[];
+  /** By call, where a unit joins others on the way: the indexes of those that leave, front first. */
+  readonly orders: ReadonlyMap<number, readonly number[]>;
+}
+
 /** Follows each unit from stop to stop. Where none is known, one without a number or type stands in. */
-export function sharesOf(stops: readonly Stop[]): Share[] {
+export function sharesOf(stops: readonly Stop[]): Shares {
   const shares: Share[] = [];
+  const orders = new Map<number, number[]>();
   let units: readonly StatedUnit[] = [];
   let aboard: Share[] = [];
   for (let hop = 0; hop < stops.length - 1; hop++) {
@@ -28,9 +35,15 @@ export function sharesOf(stops: readonly Stop[]): Share[] {
       return shares[shares.length - 1];
     });
     for (const share of aboard) share.to = hop + 1;
-    if (units.length > 0 && units.every(({ position }) => position != null)) place(aboard, hop);
+    if (units.length === 0 || units.some(({ position }) => position == null)) continue;
+    if (hop === 0) for (const [index, share] of aboard.entries()) share.position = index + 1;
+    else if (aboard.length > 1 && aboard.some(({ from }) => from === hop))
+      orders.set(
+        hop,
+        aboard.map((share) => shares.indexOf(share)),
+      );
   }
-  return shares;
+  return { shares, orders };
 }
 
 /** Front first. Of wings that part on the way to the next known stop, only those bound for this trip's stops go. */
@@ -42,17 +55,4 @@ function leaving(stops: readonly Stop[], hop: number, listed: readonly StatedUni
   return units
     .filter(({ to }) => !mayPart || (to != null && ahead.has(to)))
     .sort((a, b) => (a.position ?? 0) - (b.position ?? 0));
-}
-
-/**
- * A position is as the train faces at its first call. Further on, only two units that have one tell which way it
- * faces, and so at which end another has joined.
- */
-function place(train: readonly Share[], hop: number): void {
-  const placed = train.filter(({ position }) => position !== undefined);
-  if (hop > 0 && placed.length < 2) return;
-  const origin = placed[0]?.position ?? 1;
-  const step = hop > 0 && (placed[1].position as number) < origin ? -1 : 1;
-  const start = Math.max(0, train.indexOf(placed[0]));
-  for (const [index, share] of train.entries()) share.position ??= origin + step * (index - start);
 }

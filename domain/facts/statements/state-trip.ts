@@ -67,19 +67,26 @@ function withSingles(old: readonly Moment[], stated: readonly Moment[]): Moment[
 
 function setPlan(facts: Facts, event: Stated, stops: readonly Stop[], at: Seconds): void {
   const { trip, date } = event;
+  const { shares, orders } = sharesOf(stops);
+  const dutyOf = (index: number): string => `${trip}.${index + 1}`;
   let latest = -Infinity;
-  const calls = stops.map(({ station, planned, ...stop }) => {
+  const calls = stops.map(({ station, planned, ...stop }, call) => {
     const [arrival, departure] = SIDES.map((side) => {
       latest = Math.max(latest, planned[side] ?? latest);
       return planned[side] === undefined ? undefined : toIso(latest);
     });
     const platform = (stop.departure ?? stop.arrival)?.plannedPlatform;
-    return { station, arrival, departure, platform, pass: stop.skipped };
+    return {
+      station,
+      arrival,
+      departure,
+      platform,
+      pass: stop.skipped,
+      order: orders.get(call)?.map(dutyOf),
+    };
   });
   setTrip(facts, { type: 'trip.set', at: event.at, trip, date, number: event.number ?? trip, calls }, at);
 
-  const shares = sharesOf(stops);
-  const dutyOf = (index: number): string => `${trip}.${index + 1}`;
   for (const [index, { unit, unitType, from, to, position }] of shares.entries()) {
     if (unitType !== undefined && !facts.unitTypes.get(unitType))
       facts.unitTypes.set(unitType, { at: ONLY_NAMED, unitType });
