@@ -12,7 +12,7 @@ interface Received<Body> {
   readonly failed: boolean;
 }
 
-interface Answer<Body> extends Pick<Received<Body>, 'body' | 'failed'> {
+export interface Answer<Body> extends Pick<Received<Body>, 'body' | 'failed'> {
   readonly asking: boolean;
   readonly outdated: boolean;
   again(): void;

@@ -5,6 +5,7 @@ import { departureFrom, forecast } from '../pictures/forecast.ts';
 import { useLive } from '../state/live.ts';
 import { Causes } from './causes.tsx';
 import { Conflicts, Heading, Link, Part, Timed } from './parts.tsx';
+import { Stabling } from './stock.tsx';
 import { WORDS } from './words.ts';
 
 const ROWS = 15;
@@ -39,6 +40,7 @@ export function StationDetail({ id }: { id: string }): ReactNode {
       />
       <Causes kind="station" id={id} />
       <Conflicts />
+      <Stabling id={id} />
       <Part title={words.departures}>
         {departures.length === 0 && <p className="quiet">{words.noWork}</p>}
         <table>

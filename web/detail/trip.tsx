@@ -6,6 +6,7 @@ import { arrivalAt, departureFrom, forecast } from '../pictures/forecast.ts';
 import { useLive } from '../state/live.ts';
 import { Causes } from './causes.tsx';
 import { Conflicts, Heading, Link, Part, Timed } from './parts.tsx';
+import { Composition } from './train.tsx';
 import { WORDS } from './words.ts';
 
 function Moment({ trip, moment, hop }: { trip: DeskTrip; moment: number; hop: number }): ReactNode {
@@ -36,17 +37,7 @@ export function TripDetail({ id }: { id: string }): ReactNode {
       />
       <Causes kind="trip" id={id} />
       <Conflicts />
-      <Part title={words.composition}>
-        {trip.pieces.length === 0 && <p>{words.noUnit}</p>}
-        {trip.pieces.map(({ from, to, duty, unit, unitType }) => (
-          <p key={`${duty} ${from}`}>
-            {unit ? <Link kind="unit" id={unit} /> : words.noUnit} {unitType}{' '}
-            <small>
-              {words.duty} {duty} · {stretch(from, to)}
-            </small>
-          </p>
-        ))}
-      </Part>
+      <Composition id={id} />
       <Part title={words.calls}>
         <table>
           <thead>

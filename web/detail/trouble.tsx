@@ -4,7 +4,7 @@ import { incidentOf } from '../../domain/desk/incidents.ts';
 import { dueOf, worstOf } from '../incidents/grouping.ts';
 import { useIncidents } from '../incidents/incidents.ts';
 import { TimeLeft } from '../incidents/lines.tsx';
-import { stationName, titlesOf } from '../incidents/titles.ts';
+import { isOfSource, placeOf, titlesOf } from '../incidents/titles.ts';
 import { useKindName } from '../kinds.ts';
 import { useClock, useWords } from '../language.ts';
 import { SeverityMark } from '../severity.tsx';
@@ -15,8 +15,20 @@ import { Causes } from './causes.tsx';
 import { CheckedFixes } from './fixes.tsx';
 import { Marks, Notes } from './marks.tsx';
 import { Conflicts, Heading, Link } from './parts.tsx';
+import { Kilometres, Stabling } from './stock.tsx';
+import { Composition } from './train.tsx';
 import { WORDS } from './words.ts';
 import { Working } from './working.tsx';
+
+const OF_COMPOSITION = [
+  'cannot-couple',
+  'coupling-not-possible',
+  'not-cleared',
+  'restricted-unit',
+  'too-few-seats',
+  'too-long',
+  'wrong-end',
+];
 
 /** The value or, once it has gone, the last that there was. */
 function useLast<Value>(value: Value | undefined): Value | undefined {
@@ -55,6 +67,13 @@ export function IncidentDetail({ id }: { id: string }): ReactNode {
   );
 }
 
+function Illustration({ conflict }: { conflict: Conflict }): ReactNode {
+  const { kind, station, units } = conflict;
+  if (kind === 'stabling-full') return <Stabling id={station} />;
+  if (kind === 'service-overdue') return <Kilometres id={units[0]} />;
+  return OF_COMPOSITION.includes(kind) && <Composition id={tripKeys(conflict)[0]} station={station} />;
+}
+
 export function ConflictDetail({ id }: { id: string }): ReactNode {
   const words = useWords(WORDS);
   const kindName = useKindName();
@@ -64,7 +83,7 @@ export function ConflictDetail({ id }: { id: string }): ReactNode {
   const conflict = useLast(open);
   if (!conflict) return <Heading kind={words.conflict} title={words.gone} />;
   const incident = incidentOf(conflict.cause);
-  const title = `${kindName(conflict.kind)}, ${stationName(live, conflict.station)}`;
+  const title = `${kindName(conflict.kind)}, ${placeOf(live, conflict)}`;
   const parent = (
     <Link kind="incident" id={incident}>
       ‹ {titlesOf(live, language)(conflict)}
@@ -85,12 +104,13 @@ export function ConflictDetail({ id }: { id: string }): ReactNode {
               {words.unit} <Link kind="unit" id={unit} />
             </span>
           ))}
-          <Link kind="station" id={conflict.station} />
+          {!isOfSource(conflict) && <Link kind="station" id={conflict.station} />}
         </p>
         {open && <Marks incident={incident} title={title} conflicts={[open]} />}
       </Heading>
       {open && (
         <Working conflict={open}>
+          <Illustration conflict={open} />
           <CheckedFixes of="conflicts" id={id} conflicts={[open]} />
         </Working>
       )}

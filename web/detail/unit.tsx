@@ -5,6 +5,7 @@ import { whereabouts, workOf } from '../pictures/whereabouts.ts';
 import { useLive } from '../state/live.ts';
 import { Causes } from './causes.tsx';
 import { Conflicts, Heading, Link, Part, Timed } from './parts.tsx';
+import { Kilometres } from './stock.tsx';
 import { WORDS } from './words.ts';
 
 const ROWS = 20;
@@ -31,6 +32,7 @@ export function UnitDetail({ id }: { id: string }): ReactNode {
       </Heading>
       <Causes kind="unit" id={id} />
       <Conflicts />
+      <Kilometres id={id} />
       {visits.length > 0 && (
         <Part title={words.workshop}>
           {visits.map(([key, visit]) => (

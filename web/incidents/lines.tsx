@@ -6,7 +6,7 @@ import { SeverityMark } from '../severity.tsx';
 import { useLive } from '../state/live.ts';
 import { dueOf, isAcknowledged, shelvedUntil, worstOf } from './grouping.ts';
 import type { IncidentRow } from './rows.ts';
-import { stationName, trainNumber } from './titles.ts';
+import { placeOf, trainNumber } from './titles.ts';
 import { WORDS } from './words.ts';
 
 const URGENT_SECONDS = 600;
@@ -60,7 +60,7 @@ export function IncidentLines({ row, clock }: Timed & { row: IncidentRow }): Rea
       </span>
       <span>
         <small>
-          {clock.time(dueOf(first))} {kindName(first.kind)} · {stationName(live, first.station)}
+          {clock.time(dueOf(first))} {kindName(first.kind)} · {placeOf(live, first)}
         </small>
         <TimeLeft due={dueOf(first)} clock={clock} />
       </span>
@@ -83,15 +83,15 @@ export function ConflictLines({
   const words = useWords(WORDS);
   const kindName = useKindName();
   const live = useLive();
-  const { kind, severity, date, trips, units, station, overdue } = conflict;
+  const { kind, severity, date, trips, units, overdue } = conflict;
   const seen = isAcknowledged(conflict, live.conflictMarks);
   const until = shelvedUntil(conflict, live.conflictMarks, live.now);
   const about = [
     overdue && words.overdue,
     until !== undefined && words.shelvedUntil(clock.time(until)),
-    trips.map((trip) => trainNumber(live, date, trip)).join(' → '),
-    stationName(live, station),
-    units.length > 0 && `${words.unit} ${units.join(' + ')}`,
+    trips.map((trip) => trainNumber(live, date, trip)).join(kind.endsWith('-clash') ? ' × ' : ' → '),
+    placeOf(live, conflict),
+    units.length > 0 && `${words.unit} ${units.join(trips.length > 0 ? ' + ' : ', ')}`,
   ];
   return (
     <span className={`lines ${closed ? 'closed' : seen ? '' : 'unseen'}`}>

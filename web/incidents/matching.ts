@@ -3,6 +3,7 @@ import type { DeskTrip } from '../../domain/desk/types.ts';
 import { tripKeys } from '../state/focus.ts';
 import type { Picture } from '../state/live.ts';
 import type { Filters } from '../state/view.ts';
+import { isOfSource } from './titles.ts';
 
 export function isFiltered(filters: Filters): boolean {
   return Object.values(filters).some((filter) => filter.trim() !== '');
@@ -19,13 +20,22 @@ export function matcherOf(
   // A duty without a unit still has a type.
   const ofFleet = (conflict: Conflict): boolean =>
     conflict.units.some((unit) => picture.units.get(unit)?.unitType === fleet) ||
-    tripsOf(conflict).some(({ pieces }) =>
+    (conflict.trips.length > 0 ? tripsOf(conflict) : [...picture.trips.values()]).some(({ pieces }) =>
       pieces.some(({ duty, unitType }) => unitType === fleet && conflict.duties.includes(duty)),
     );
+  const ofLine = (conflict: Conflict): boolean =>
+    conflict.trips.length > 0
+      ? tripsOf(conflict).some((trip) => trip.line === line)
+      : [...picture.trips.values()].some(
+          (trip) => trip.line === line && trip.stations.includes(conflict.station),
+        );
+  const inPart = (conflict: Conflict): boolean =>
+    (!station || conflict.station === station) &&
+    (!line || ofLine(conflict)) &&
+    (!fleet || ofFleet(conflict));
+  // A silent source may hide a conflict anywhere, so no filter on a part of the railway hides it.
   return (conflict) =>
     (!kind || conflict.kind === kind) &&
-    (!station || conflict.station === station) &&
-    (!line || tripsOf(conflict).some((trip) => trip.line === line)) &&
-    (!fleet || ofFleet(conflict)) &&
+    (isOfSource(conflict) || inPart(conflict)) &&
     (!sought || conflict.units.some(found) || tripsOf(conflict).some(({ number }) => found(number)));
 }

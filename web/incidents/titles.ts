@@ -12,6 +12,8 @@ const en = {
   decision: 'Controller’s decision',
   plan: 'Faults in the plan',
   crew: 'Driver unavailable',
+  position: 'Unexpected position',
+  feed: 'No data from',
   storm: 'Storm',
   unit: 'unit',
   train: 'train',
@@ -27,6 +29,8 @@ const nl: typeof en = {
   decision: 'Bijsturingsmaatregel',
   plan: 'Fouten in het plan',
   crew: 'Machinist niet beschikbaar',
+  position: 'Onverwachte positie',
+  feed: 'Geen gegevens van',
   storm: 'Storm',
   unit: 'treinstel',
   train: 'trein',
@@ -36,6 +40,16 @@ const nl: typeof en = {
 
 export function stationName({ stations }: Pick<Picture, 'stations'>, station: string): string {
   return stations.get(station)?.name ?? station;
+}
+
+/** A source that is silent as a whole. Its station is only that of the first train that it missed. */
+export function isOfSource({ kind, units }: Conflict): boolean {
+  return kind === 'silent-feed' && units.length === 0;
+}
+
+/** Where a conflict is or, for a silent source, which that is. */
+export function placeOf(picture: Pick<Picture, 'stations'>, conflict: Conflict): string {
+  return (isOfSource(conflict) && conflict.cause.id) || stationName(picture, conflict.station);
 }
 
 export function trainNumber({ trips }: Pick<Picture, 'trips'>, date: string, trip: string): string {
@@ -71,6 +85,8 @@ export function titlesOf(picture: Picture, language: Language): (conflict: Confl
     if (kind === 'delay' || kind === 'cancellation') {
       return `${name}, ${words.train} ${trainNumber(picture, date, id)}`;
     }
+    if (kind === 'position') return `${name}, ${words.unit} ${id}`;
+    if (kind === 'feed') return `${name} ${id}`;
     if (kind === 'crew') return `${name}, ${words.duty} ${id}`;
     // A decision's id is that of its event, which means nothing to a person.
     if (kind === 'decision') return units.length > 0 ? `${name}, ${words.unit} ${units[0]}` : name;

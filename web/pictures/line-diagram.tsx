@@ -45,7 +45,7 @@ function pinsOn({ pins }: Scene, axis: Axis, scale: TimeScale, runs: readonly Ru
     ({ conflict, due }) =>
       axis.shares.has(conflict.station) &&
       shows(scale, due) &&
-      tripKeys(conflict).some((key) => drawn.has(key)),
+      (conflict.trips.length === 0 || tripKeys(conflict).some((key) => drawn.has(key))),
   );
 }
 

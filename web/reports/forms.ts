@@ -1,5 +1,7 @@
 import type { DeskCrewDuty, DeskTrip } from '../../domain/desk/types.ts';
 import { stationName } from '../incidents/titles.ts';
+import { progressOf } from '../pictures/forecast.ts';
+import { whereabouts } from '../pictures/whereabouts.ts';
 import { newId } from '../state/ids.ts';
 import type { ReportKind } from './entries.ts';
 import { distanceTo, keyOf, plain, runsOf, trainSuggestions } from './lookups.ts';
@@ -15,15 +17,42 @@ type Form = (read: Reader) => Report | undefined;
 
 const onTrip = ({ trip, date }: DeskTrip): object => ({ trip, date });
 
+/** An event names the cab in front. Any other name than the faulty one's says that that one is behind. */
+function otherCab(cab: string): string {
+  return ['AB', 'BA', '12', '21'].find(([own]) => own === cab.toUpperCase())?.[1] ?? `not ${cab}`;
+}
+
+/** Which way a cab faces on the unit's present train or, while it stands, its next. */
+function orientation(read: Reader, unit: string | undefined, cab: string | undefined): object[] {
+  const { live, words } = read;
+  const facing = read.choice('facing', words.facings);
+  if (facing === 'unknown' || !unit) return [];
+  const { running, next } = whereabouts(live, unit, live.now);
+  const work = running ?? next;
+  if (!cab) read.fault('cab', words.missing);
+  if (!work) read.fault('facing', words.noTrainToFace);
+  if (!cab || !work) return [];
+  const { trip, piece } = work;
+  const call = (running && progressOf(trip, live.now)?.call) ?? piece.from;
+  read.hint('facing', words.facingOn(trip.number, stationName(live, trip.stations[call])));
+  return [
+    { type: 'unit.oriented', unit, cab: facing === 'leads' ? cab : otherCab(cab), ...onTrip(trip), call },
+  ];
+}
+
 const defect: Form = (read) => {
   const unit = read.unit();
   const effect = read.choice('effect', read.words.effects);
   const cab = effect === 'not-leading' ? read.text('cab') : undefined;
+  const oriented = effect === 'not-leading' ? orientation(read, unit, cab) : [];
   const text = read.text('text');
   if (!unit) return undefined;
   return {
     label: read.words.defectOf(unit),
-    events: [{ type: 'defect.reported', defect: `${unit}-${newId(3)}`, unit, effect, cab, text }],
+    events: [
+      { type: 'defect.reported', defect: `${unit}-${newId(3)}`, unit, effect, cab, text },
+      ...oriented,
+    ],
   };
 };
 

@@ -1,11 +1,9 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Severity } from '../../domain/conflict.ts';
-import type { DeskStatus } from '../../domain/desk/types.ts';
-import { kindName } from '../kinds.ts';
 import { useClock, useWords } from '../language.ts';
 import { SeverityMark } from '../severity.tsx';
 import { useLive } from '../state/live.ts';
-import { usePreferences } from '../state/view.ts';
+import { Findings, Unchecked } from './coverage.tsx';
 import { WORDS } from './words.ts';
 
 const SEVERITIES: readonly Severity[] = ['critical', 'major', 'minor'];
@@ -82,26 +80,6 @@ function Figure({ name, wrong, children }: { name: string; wrong: boolean; child
   );
 }
 
-function Unchecked({ unchecked }: Pick<DeskStatus, 'unchecked'>): ReactNode {
-  const words = useWords(WORDS);
-  const language = usePreferences((preferences) => preferences.language);
-  if (unchecked.length === 0) return <span className="figure">{words.allChecked}</span>;
-  const kinds = new Map<string, string[]>();
-  for (const { kind, reason } of unchecked) {
-    kinds.set(reason[language], [...(kinds.get(reason[language]) ?? []), kindName(kind, language)]);
-  }
-  return (
-    <>
-      <b className="figure wrong">{words.unchecked}</b>
-      {Array.from(kinds, ([reason, names]) => (
-        <span key={reason} className="figure">
-          <b>{names.join(', ')}:</b> {reason}
-        </span>
-      ))}
-    </>
-  );
-}
-
 /** What the conflicts rest on, and what was not looked at. */
 export function Sources(): ReactNode {
   const words = useWords(WORDS);
@@ -132,6 +110,10 @@ export function Sources(): ReactNode {
       <Figure name={words.waiting} wrong={input.waiting > 0}>
         {input.waiting}
       </Figure>
+      <Findings />
+      <a className="figure" href="/api/conflicts?format=csv" download="conflicts.csv">
+        {words.export}
+      </a>
       <Unchecked unchecked={unchecked} />
     </>
   );

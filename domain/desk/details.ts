@@ -1,0 +1,94 @@
+// What the desk asks about one selection. It is too dear to keep up for everything in every frame.
+
+import { facingOn, orderOn, portionsAfter, reverses, unitsOn } from '../derived/composition.ts';
+import { kilometresOf } from '../derived/kilometres.ts';
+import type { Piece, Run } from '../derived/types.ts';
+import type { Railway } from '../railway.ts';
+import type { Seconds } from '../time.ts';
+import type { DrawnTrain, DrawnUnit, StationDetails, TripDetails, UnitDetails } from './detail-types.ts';
+
+export function tripDetails(railway: Railway, key: string): TripDetails | undefined {
+  const run = railway.runs.get(key);
+  if (!run) return undefined;
+  const stretches: { from: number; to: number }[] = [];
+  for (const [hop, formation] of run.formations.entries()) {
+    if (!formation) continue;
+    const open = stretches.at(-1);
+    const changes = run.pieces.some(({ from, to }) => from === hop || to === hop);
+    if (open?.to === hop && !changes && !reverses(run, hop, run, hop)) open.to++;
+    else stretches.push({ from: hop, to: hop + 1 });
+  }
+  return {
+    trains: stretches.map(({ from, to }) => trainOn(railway, run, from, to)),
+    drivers: run.drivers.map(({ crewDuty, from, to }) => ({ crewDuty, from, to })),
+  };
+}
+
+function trainOn(railway: Railway, run: Run, from: number, to: number): DrawnTrain {
+  const order = orderOn(railway, run, from);
+  const portions = portionsAfter(run, to);
+  const goesOnAs = (piece: Piece): string | undefined => {
+    const portion = portions.find(({ pieces }) => pieces.some(({ rotation }) => rotation === piece.rotation));
+    return portion?.staysOn ? run.key : portion?.link?.b.tripKey;
+  };
+  const units = (order ?? unitsOn(run, from)).map((piece) => ({
+    duty: piece.duty,
+    unit: piece.unit,
+    unitType: piece.type?.unitType,
+    length: piece.type?.length,
+    next: goesOnAs(piece),
+    ...cabsOf(railway, piece, from),
+  }));
+  return { from, to, ordered: order !== undefined, parts: portions.length > 1, units };
+}
+
+/** A unit has two cabs, so a faulty one that is not the one reported is at its other end. */
+function cabsOf(railway: Railway, piece: Piece, hop: number): Pick<DrawnUnit, 'front' | 'rear' | 'faulty'> {
+  const faulty = railway.facts.defects
+    .find('unit', piece.rotation)
+    .flatMap(({ effect, cab }) => (effect === 'not-leading' ? (cab ?? null) : []));
+  const facing = facingOn(railway, piece, hop);
+  if (!facing) return { faulty };
+  const isReported = (cab: string | null): boolean => cab?.toLowerCase() === facing.cab.toLowerCase();
+  const reported = faulty.find(isReported) ?? facing.cab;
+  const other = faulty.find((cab) => cab !== null && !isReported(cab)) ?? undefined;
+  return facing.leads ? { front: reported, rear: other, faulty } : { front: other, rear: reported, faulty };
+}
+
+export function stationDetails({ facts, stays }: Railway, station: string): StationDetails {
+  const here = stays
+    .find('station', station)
+    .flatMap((all) => all.filter((stay) => stay.station === station));
+  const changes = new Map<Seconds, number>();
+  for (const { from, to, length = 0 } of here) {
+    changes.set(from, (changes.get(from) ?? 0) + length);
+    changes.set(to, (changes.get(to) ?? 0) - length);
+  }
+  let metres = 0;
+  const stock = [...changes]
+    .filter(([time]) => time < Infinity)
+    .sort(([a], [b]) => a - b)
+    .map(([time, change]) => {
+      metres += change;
+      return { time, metres: Math.round(metres) };
+    });
+  return {
+    stablingLength: facts.stations.get(station)?.stablingLength,
+    stock,
+    unmeasured: here.some(({ length }) => length === undefined),
+  };
+}
+
+export function unitDetails(railway: Railway, unit: string, now: Seconds): UnitDetails {
+  const service = railway.facts.units.get(unit)?.service;
+  if (!service) return {};
+  const visits = railway.facts.maintenance.find('unit', unit).filter(({ end }) => end > service.time);
+  const until = Math.min(...visits.map(({ start }) => start));
+  const pieces = railway.rotations.get(unit)?.pieces ?? [];
+  const km = (from: Seconds, to: Seconds): number =>
+    pieces
+      .filter(({ departure }) => Math.max(from, service.time) <= departure && departure < Math.min(to, until))
+      .reduce((sum, piece) => sum + kilometresOf(railway, piece), 0);
+  const [left, planned] = [service.km - km(-Infinity, now), km(now, Infinity)].map(Math.round);
+  return { service: { left, planned, visit: until < Infinity ? until : undefined } };
+}

@@ -1,0 +1,46 @@
+const en = {
+  direction: 'Direction of travel',
+  orderUnknown: 'Order unknown',
+  lengthUnknown: 'length unknown',
+  goesOn: (train: string, end: string) => `goes on as ${train} to ${end}`,
+  staysAt: (station: string) => `stays at ${station}`,
+  noCabLeads: 'neither cab may lead',
+  faultyCab: (cab: string, placed: boolean) =>
+    `cab ${cab} may not lead${placed ? '' : ' (which end is unknown)'}`,
+  drivers: 'Drivers',
+  noDrivers: 'No crew duty has this train.',
+  away: 'unavailable',
+  stabling: 'Stabled stock',
+  noRoomKnown: 'The stabling length is not known.',
+  peak: (metres: number, room: number, time: string) => `At most ${metres} m of ${room} m, at ${time}.`,
+  unmeasured: 'Units of unknown length are left out.',
+  service: 'Kilometres to service',
+  noKilometres: 'Not known.',
+  kilometres: (left: number, planned: number) => `${left} km left, and ${planned} km to run`,
+  inThePlan: 'in the known plan',
+  beforeVisit: (time: string) => `before the workshop, ${time}`,
+};
+
+const nl: typeof en = {
+  direction: 'Rijrichting',
+  orderUnknown: 'Volgorde onbekend',
+  lengthUnknown: 'lengte onbekend',
+  goesOn: (train, end) => `gaat als ${train} door naar ${end}`,
+  staysAt: (station) => `blijft in ${station}`,
+  noCabLeads: 'geen van beide cabines mag voorop',
+  faultyCab: (cab, placed) => `cabine ${cab} mag niet voorop${placed ? '' : ' (kant onbekend)'}`,
+  drivers: 'Machinisten',
+  noDrivers: 'Deze trein staat in geen personeelsdienst.',
+  away: 'niet beschikbaar',
+  stabling: 'Opgesteld materieel',
+  noRoomKnown: 'De opstellengte is niet bekend.',
+  peak: (metres, room, time) => `Hoogstens ${metres} m van ${room} m, om ${time}.`,
+  unmeasured: 'Materieel van onbekende lengte telt niet mee.',
+  service: 'Kilometers tot onderhoud',
+  noKilometres: 'Niet bekend.',
+  kilometres: (left, planned) => `Nog ${left} km over, en ${planned} km te rijden`,
+  inThePlan: 'in het bekende plan',
+  beforeVisit: (time) => `vóór de werkplaats, ${time}`,
+};
+
+export const STOCK_WORDS = { en, nl };
