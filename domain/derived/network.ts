@@ -15,16 +15,20 @@ export function deriveNetwork(railway: Railway, dirt: Dirt): void {
   const ways = new Set<string>();
   /** The stations whose sections have changed. */
   const changed = new Set<string>();
+  let isRedrawn = false;
   for (const station of dirt.junctions.take()) {
     const before = junctions.get(station);
     const after = junctionAt(railway, station);
     if (sameData(before, after)) continue;
     junctions.set(station, after);
+    isRedrawn ||= !before || !after;
     if (!sameData(before?.sections, after?.sections)) changed.add(station);
     for (const to of before?.neighbours ?? [])
       if (!after?.neighbours.includes(to)) paths.delete(wayKey(station, to));
     for (const to of after?.neighbours ?? []) ways.add(wayKey(station, to));
   }
+  // A sensor may lie anywhere while no track leads to its station.
+  if (isRedrawn) dirt.strays.addAll(facts.positions.keys());
   const tracksChanged = changed.size > 0;
   // A new or lost section can shorten or lengthen any path.
   if (tracksChanged) {
