@@ -40,7 +40,7 @@ export function interventionsIn(railway: Railway, say: Words, { rotation, from, 
 
 /**
  * The latest interventions with a cause, for a conflict that lies far from them, as a full yard does. They are
- * sought in these rotations, then in all, and then among the retimings.
+ * sought in these rotations, then in all, and then on all trips.
  */
 export function interventionsFor(
   railway: Railway,
@@ -54,7 +54,10 @@ export function interventionsFor(
   const searches = [
     () => [...rotations].flatMap(whole),
     () => [...railway.rotations.keys()].sort().flatMap(whole),
-    () => [...railway.facts.trips.keys()].sort().flatMap((key) => interventionsOn(railway, say, key)),
+    () =>
+      [...railway.facts.trips.keys()]
+        .sort()
+        .flatMap((key) => [...interventionsOn(railway, say, key), ...cancellationOf(railway, say, key)]),
   ];
   for (const search of searches) {
     const found = search().filter((each) => sameCause(each.cause, cause));
@@ -105,32 +108,47 @@ export function interventionsOn({ facts }: Railway, say: Words, key: string, sta
   return found;
 }
 
-function cancellationsAt({ facts }: Railway, say: Words, duties: readonly Duty[], gap: Gap): Evidence[] {
+function cancellationsAt(railway: Railway, say: Words, duties: readonly Duty[], gap: Gap): Evidence[] {
   const legs = duties.flatMap((duty) => duty.legs).filter(({ unit = gap.rotation }) => unit === gap.rotation);
-  return legs.flatMap(({ tripKey }) => {
-    const trip = facts.trips.get(tripKey);
-    if (!trip) return [];
-    const hops = cancelledHops(trip, facts.alterations.get(tripKey));
-    const first = hops.findIndex(
-      (fact, hop) => fact && plannedTimes(trip)[departureFrom(hop)] === gap.departure,
-    );
-    const cancellation = hops[first];
-    if (!cancellation) return [];
-    let last = first;
-    while (hops[last] === cancellation) last++;
-    const [from, to] = [first, last].map((call) => say.station(trip.stations[call]));
-    return {
+  return legs.flatMap(({ tripKey }) =>
+    cancellationOf(railway, say, tripKey, (departure) => departure === gap.departure).map((each) => ({
+      ...each,
+      cause: gap.cause,
+    })),
+  );
+}
+
+/** From the first cancelled hop whose planned departure passes a test. */
+function cancellationOf(
+  { facts }: Railway,
+  say: Words,
+  tripKey: string,
+  starts: (departure: Seconds) => boolean = () => true,
+): Evidence[] {
+  const trip = facts.trips.get(tripKey);
+  if (!trip) return [];
+  const hops = cancelledHops(trip, facts.alterations.get(tripKey));
+  const first = hops.findIndex((fact, hop) => fact && starts(plannedTimes(trip)[departureFrom(hop)]));
+  const cancellation = hops[first];
+  if (!cancellation) return [];
+  let last = first;
+  while (hops[last] === cancellation) last++;
+  const [from, to] = [first, last].map((call) => say.station(trip.stations[call]));
+  const is = { kind: 'cancellation', id: trip.trip };
+  const text = {
+    en: `${say.train(trip)} is cancelled from ${from} to ${to}.`,
+    nl: `Trein ${say.train(trip)} is opgeheven tussen ${from} en ${to}.`,
+  };
+  return [
+    {
       at: cancellation.at,
       source: cancellation.source,
       trip: tripKey,
-      cause: gap.cause,
-      is: { kind: 'cancellation', id: trip.trip },
-      text: {
-        en: `${say.train(trip)} is cancelled from ${from} to ${to}.`,
-        nl: `Trein ${say.train(trip)} is opgeheven tussen ${from} en ${to}.`,
-      },
-    };
-  });
+      cause: cancellation.cause ?? is,
+      is,
+      text,
+    },
+  ];
 }
 
 function decisionsOf(

@@ -92,10 +92,17 @@ function blockageOf(say: Words, blockage: Blockage): Evidence {
     ...blockage,
     end: liftedAt === undefined ? blockage.end : Math.min(liftedAt, blockage.end ?? Infinity),
   };
+  const [platform, spoor] =
+    blockage.platform === undefined
+      ? ['', '']
+      : [`platform ${blockage.platform} at `, `spoor ${blockage.platform} in `];
   return {
     at: liftedAt ?? at,
     is: { kind: 'blockage', id: blockage.blockage },
-    text: { en: `Blockage: ${closed(say, asItWas)}.`, nl: `Versperring: ${versperd(say, asItWas)}.` },
+    text: {
+      en: `Blockage: ${platform}${closed(say, asItWas)}.`,
+      nl: `Versperring: ${spoor}${versperd(say, asItWas)}.`,
+    },
   };
 }
 

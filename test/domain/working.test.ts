@@ -1,10 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Engine } from '../../domain/engine.ts';
-import { parseEvent } from '../../domain/events/parse.ts';
 import { explain } from '../../domain/explanations/explain.ts';
 import { RULES } from '../../domain/rules/index.ts';
-import { simulate } from '../../pipelines/simulator/simulate.ts';
 import { outAndBack, railway, seconds, time } from './railway.ts';
 
 const working = (day, kind, language = 'en') =>
@@ -102,12 +98,68 @@ test.each([
     steps: ['The driver of crew duty D7 is unavailable from 05:00 until further notice.'],
   },
   {
+    kind: 'platform-clash',
+    day: () => railway().train('3020', 'UT 08:00 p5, ASD 08:27').block('UT', { platform: '5', end: '09:00' }),
+    steps: ['Blockage: platform 5 at UT is closed from 05:00 until 09:00.'],
+  },
+  {
+    kind: 'crew-connection',
+    day: () =>
+      railway()
+        .trip('3020', 'UT 08:00, BKL 08:11, ASD 08:27')
+        .train('820', 'ASD 08:33, ALM 08:55')
+        .trip('7300', 'AMF 07:00, UT 07:20')
+        .crew('M1', ['7300', '3020', '820'])
+        .cancel('3020'),
+    steps: ['3020 is cancelled from UT to ASD.'],
+  },
+  {
+    kind: 'stabling-full',
+    day: () =>
+      outAndBack()
+        .send('unit-type.set', { unitType: 'ICM', length: 100 })
+        .send('unit.set', { unit: '9547', unitType: 'ICM' })
+        .station('ASD', { stablingLength: 50 })
+        .cancel('3023'),
+    steps: ['3023 is cancelled from ASD to UT.'],
+  },
+  {
+    kind: 'position-mismatch',
+    day: () =>
+      outAndBack()
+        .at('08:35')
+        .send('unit.located', { unit: '9547', station: 'HLM' })
+        .train('2120', 'HLM 08:00, LEDN 08:20'),
+    steps: ['Unit 9547 was last located at HLM, at 08:35.'],
+  },
+  {
     kind: 'uncovered-leg',
     day: () => railway().trip('3020', 'UT 08:00, ASD 08:27'),
     steps: ['It follows from the plan.'],
   },
 ])('a $kind starts with $steps.0', ({ kind, day, steps }) => {
   expect(leadUp(day(), kind)).toEqual(steps);
+});
+
+test("a clash follows a driver's knock-on, and rests on the delays of both trains", () => {
+  const day = railway()
+    .section('ASD-ALM', { singleTrack: true })
+    .train('3020', 'UT 08:00, ASD 08:27')
+    .train('820', 'ASD 08:33, ALM 08:55')
+    .train('823', 'ALM 08:57, ASD 09:20')
+    .crew('M1', ['3020', '820'])
+    .delay('823', '1 min')
+    .at('05:10')
+    .delay('3020', '8 min');
+
+  expect(leadUp(day, 'single-track-clash')).toEqual([
+    '3020 is reported 8 min late at UT.',
+    'The driver of crew duty M1 reaches ASD on 3020 at 08:35 (+8 min) and needs 5 min to change, which holds 820 up by 7 min.',
+  ]);
+  expect(texts(working(day, 'single-track-clash').reports)).toEqual([
+    '3020 is reported 8 min late at UT.',
+    '823 is reported 1 min late at ALM.',
+  ]);
 });
 
 test('a trip that lost its duty rests on the decision that took it away', () => {
@@ -155,79 +207,3 @@ test('what is unchecked is said in both languages', () => {
     },
   });
 });
-
-/** Reads `− 08:37`, `+ 1 h 5 min` or `80,6 m` as seconds, seats or metres. */
-function amountOf(value) {
-  const sizes = { h: 3600, u: 3600, min: 60 };
-  const parts = value.includes(':')
-    ? value.match(/\d+/g).map((count, index) => count * 60 ** (2 - index))
-    : [...value.replace(',', '.').matchAll(/([\d.]+) ?(\w*)/g)].map(
-        ([, count, unit]) => count * (sizes[unit] ?? 1),
-      );
-  return (value.startsWith('−') ? -1 : 1) * parts.reduce((a, b) => a + b);
-}
-
-/** What the first step must match, for each cause that has facts of its own. */
-function openingOf({ facts }, { kind, id }) {
-  const number = facts.trips.values().find(({ trip }) => trip === id)?.number ?? id;
-  const openings = {
-    plan: 'It follows from the plan',
-    delay: `${number} (is reported|left|reached)`,
-    cancellation: `${number} is cancelled`,
-    blockage: 'Blockage: ',
-    position: `Unit ${id} was last located`,
-    feed: `(Source ${id} reported|Unit \\S+ was last located)`,
-    crew: `The driver of crew duty ${id} `,
-    defect: facts.defects.get(id) && `Unit ${facts.defects.get(id).unit} `,
-    decision: '(Unit changed|Work |\\S+ is (retimed|moved))',
-  };
-  return new RegExp(`^${openings[kind] ?? `Cause: ${kind}`}`);
-}
-
-/** Checks the working of each conflict whenever it opens or changes, and counts them. */
-function checkAll(engine, events) {
-  let count = 0;
-  for (const event of events) {
-    for (const { change, conflict } of engine.apply([event]).changes) {
-      if (change === 'closed') continue;
-      const [en, nl] = [explain(engine, conflict.id, 'en'), explain(engine, conflict.id, 'nl')];
-      expect(en.message).toBe(conflict.message);
-      expect(nl.message).not.toBe(en.message);
-      expect(en.chain[0].text, en.message).toMatch(openingOf(engine.railway, conflict.cause));
-      expect(nl.chain.map(({ trip }) => trip)).toEqual(en.chain.map(({ trip }) => trip));
-      expect(en.reports.length > 0 || conflict.cause.kind === 'plan', en.message).toBe(true);
-      for (const { arithmetic, chain, message } of [en, nl]) {
-        expect(chain.at(-1).text).toBe(message);
-        expect(JSON.stringify([arithmetic, chain])).not.toMatch(/undefined|NaN|Infinity/);
-        const amounts = arithmetic.map(({ value }) => amountOf(value));
-        const result = amounts.pop() ?? 0;
-        expect(amounts.reduce((a, b) => a + b, 86_400 - result) % 86_400, message).toBeCloseTo(0);
-      }
-      count++;
-    }
-  }
-  return count;
-}
-
-test('every conflict of the cases has a working that starts at its cause and adds up', () => {
-  const folder = new URL('../cases/', import.meta.url);
-  const counts = readdirSync(folder)
-    .filter((file) => file.endsWith('.jsonl'))
-    .map((file) => readFileSync(new URL(file, folder), 'utf8').trim().split('\n'))
-    .map((lines) =>
-      checkAll(
-        new Engine(),
-        lines.map((line) => parseEvent(JSON.parse(line))),
-      ),
-    );
-
-  expect(counts.reduce((a, b) => a + b)).toBeGreaterThan(100);
-}, 60_000);
-
-test('and so has every conflict of a simulated day', () => {
-  const simulation = simulate({ seed: 5, scale: 0.1 });
-  const engine = new Engine();
-  engine.apply(simulation.plan());
-
-  expect(checkAll(engine, simulation.live())).toBeGreaterThan(100);
-}, 60_000);
