@@ -96,7 +96,10 @@ function draw(engine: Engine, kind: Disruption['kind'], random: Random): object 
     }
     case 'cancellation':
       return { type: 'trip.cancelled', trip, date, from: call };
-    case 'sick driver':
-      return { type: 'crew.unavailable', crewDuty: 'drill', date, legs: [{ trip, from: call }] };
+    case 'sick driver': {
+      const crewDuty = run.drivers.find(({ from, to }) => from <= call && call < to)?.crewDuty ?? 'drill';
+      const start = engine.iso(run.planned[departureFrom(call)]);
+      return { type: 'crew.unavailable', crewDuty, date, start, legs: [{ trip, from: call }] };
+    }
   }
 }
