@@ -38,7 +38,7 @@ export function Stabling({ id }: { id: string }): ReactNode {
             <path className="over" d={outline(Infinity)} />
             <path className="within" d={outline(room)} />
             <path className="room" d={`M0 ${yOf(room)}H${WIDTH}`} />
-            <text x={WIDTH} y={yOf(room) - 3} textAnchor="end">
+            <text x={WIDTH - 3} y={yOf(room) + 11} textAnchor="end">
               {room} m
             </text>
             {TICKS.map((hour) => (
