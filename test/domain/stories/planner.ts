@@ -15,7 +15,7 @@ export function plannerOf(dice) {
     let index = STATIONS.indexOf(station);
     const step = index < 2 ? 1 : -1;
     const calls = Array.from({ length: int(2, 5) }, () => {
-      const dwell = minutes(0, 1);
+      const dwell = chance(25) ? minutes(2, 6) : minutes(0, 1);
       const call = { station, arrival: maybe(80, iso(time)), departure: iso(time + dwell) };
       const next = chance(70) ? STATIONS[index + step * pick([1, 1, 1, 2, 3])] : undefined;
       station = next ?? pick(STATIONS);
@@ -28,12 +28,20 @@ export function plannerOf(dice) {
         reverses: maybe(10, chance(50)),
       };
     });
+    // Some follow the one before closely, over the same platforms.
+    const later = (written, gap) => written && iso(toSeconds(written) + gap);
+    const gap = minutes(0, 4);
+    const follower = before?.calls.map((call) => ({
+      ...call,
+      arrival: later(call.arrival, gap),
+      departure: later(call.departure, gap),
+    }));
     const extras = {
       empty: maybe(10, true),
       seatsNeeded: maybe(50, pick([200, 400])),
       continues: maybe(20, before?.trip),
     };
-    trips.set(date + trip, { type: 'trip.set', trip, date, calls, ...extras });
+    trips.set(date + trip, { type: 'trip.set', trip, date, calls: maybe(15, follower) ?? calls, ...extras });
     return trips.get(date + trip);
   }
 
