@@ -35,7 +35,7 @@ const SYNONYMS = {
   departure: 'departs, dep, departure time, vertrek, vertrektijd',
   pass: 'passes, doorkomst',
   reverses: 'kopmaken, keert',
-  duty: 'block, diagram, dienst, dienstnummer, omloop, omloopnummer, materieeldienst',
+  duty: 'block, blok, diagram, dienst, dienstnummer, omloop, omloopnummer, materieeldienst',
   position: 'positie',
   travels: 'reist',
   maintenance: 'appointment, work order, onderhoud, afspraak, werkorder',
@@ -87,6 +87,10 @@ export const KINDS = {
   duties: {
     needs: [['duty']],
     may: ['date', 'unit', 'unitType', 'trip', 'number', 'from', 'to', 'position', 'travels'],
+  },
+  'duties with times': {
+    needs: [['duty'], ['trip', 'number'], ['from'], ['to'], ['departure'], ['arrival']],
+    may: [...OF_TRIP, 'unit', 'unitType', 'position', 'travels'],
   },
   appointments: {
     needs: [['unit'], ['station'], ['start'], ['end']],
@@ -158,7 +162,8 @@ export function bestFit(headings: readonly Heading[]): Fit {
     const missing = needs.filter((group) => !group.some((column) => found.has(column)));
     return { kind, matched: found.size, missing: missing.map((group) => group.join(' or ')) };
   });
-  return fits.sort((a, b) => b.matched - a.matched || a.missing.length - b.missing.length)[0];
+  const worth = ({ matched, missing }: Fit): number => matched - missing.length / 2;
+  return fits.sort((a, b) => worth(b) - worth(a) || a.missing.length - b.missing.length)[0];
 }
 
 /** The column of which a heading looks like a misspelling. */

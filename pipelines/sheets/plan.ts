@@ -53,7 +53,7 @@ export async function openSheets(
   const sections = readSections(tables.rows('sections'), around, faults);
   const units = readUnits(tables.rows('units'), around, faults);
   const appointments = readAppointments(tables.rows('appointments'), around, clocks, faults);
-  const duties = readDuties(tables.rows('duties'), around, faults);
+  const duties = readDuties(tables.rows('duties', 'duties with times'), around, faults);
   faults.settle();
 
   const days = new Set([...trips, ...duties].map(({ fields }) => fields.date as string | undefined));

@@ -108,14 +108,17 @@ export class Tables {
       kind,
       names.map((name) => readHeading(String(name))),
     );
-    const absent = columnsOf(kind).filter((column) => !headings.some((heading) => heading.column === column));
+    // A misspelt key column makes a sheet look like another kind.
+    const absent = [...columnsOf(kind), 'unit' as const, 'duty' as const].filter(
+      (column) => !headings.some((heading) => heading.column === column),
+    );
     const columns = new Map<Column, { index: number; written: string; measure?: string }>();
     for (const [index, { column, written, measure }] of headings.entries()) {
       const twin = column && columns.get(column);
       if (twin) throw new Refusal(`the columns "${twin.written}" and "${written}" both mean ${column}`);
       if (column) columns.set(column, { index, written, measure });
       if (column || !written || REMARKS.test(written)) continue;
-      const meant = resembles(written, absent);
+      const meant = readHeading(written).column ? undefined : resembles(written, absent);
       if (meant) throw new Refusal(`the column "${written}" is not known; did you mean ${meant}?`);
       this.notes.push(
         `${place}: the column "${written}" is left out; a sheet of ${kind} has ${columnsOf(kind).join(', ')}`,

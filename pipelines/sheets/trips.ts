@@ -1,4 +1,5 @@
 import type { EventOf } from '../../domain/events/schemas.ts';
+import { sameData } from '../../domain/facts/subjects.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { DAY } from '../../domain/time.ts';
 import type { Faults } from './faults.ts';
@@ -62,15 +63,28 @@ export function readTrips(tables: Tables, around: Surroundings, faults: Faults):
       reverses: row.read('reverses', readYesOrNo),
     });
   });
-  faults.each(tables.rows('trips'), (row) => {
+  function addWhole(row: Row, mayRepeat: boolean): void {
     const departure = row.moment('departure') ?? row.lacks('departure');
     const { parts, place, fields } = tripOf(row, departure);
-    if (parts.length > 0) throw new Refusal(`trip ${fields.trip} is also in ${place}`);
-    parts.push(
+    const calls = [
       { place, station: row.need('from', station), departure },
       { place, station: row.need('to', station), arrival: row.moment('arrival') ?? row.lacks('arrival') },
-    );
+    ];
+    if (parts.length === 0) parts.push(...calls);
+    else if (!mayRepeat || !sameData(parts, calls))
+      throw new Refusal(
+        `trip ${fields.trip} is also in ${place}${mayRepeat ? ', with other stations or times' : ''}`,
+      );
+  }
+  faults.each(tables.rows('trips'), (row) => addWhole(row, false));
+
+  // A duty's row defines its trip only if nothing else does. Coupled duties repeat it.
+  const defining: Row[] = [];
+  faults.each(tables.rows('duties with times'), (row) => {
+    const name = row.read('trip', readId) ?? row.need('number', readId);
+    if (around.trips.all(name).length === 0) defining.push(row);
   });
+  faults.each(defining, (row) => addWhole(row, true));
   return [...trips.values()];
 }
 

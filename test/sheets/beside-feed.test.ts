@@ -11,8 +11,8 @@ const TRIPS = [
   'T4 number=103: C 10:00, D 10:30',
 ];
 
-async function beside(sheet: string, date = MONDAY) {
-  const feed = writeFolder(feedFiles(TRIPS));
+async function beside(sheet: string, date = MONDAY, trips = TRIPS) {
+  const feed = writeFolder(feedFiles(trips));
   const sheets = await openSheets([writeFolder({ 'a.csv': sheet })], { timeZone: ZONE, feed });
   return sheets.day(date, (await (await openGtfs(feed)).day(date)).events);
 }
@@ -47,6 +47,13 @@ test("a duty names trips by number, and takes them out of the feed's duties", as
   const sheet = 'duty,unit,train,from\nD1,7,102,\nD1,,103,Aston\n';
 
   expect(duties(await beside(sheet))).toEqual(['D1 7 T2,T3', 'X - T1', 'trip:T4 - T4']);
+});
+
+test("the feed's empty run between two trips follows them, or goes if they are parted", async () => {
+  const trips = ['T1 block=X: A 08:00, B 08:10', 'T2 block=X: C 09:00, A 09:20'];
+
+  expect(duties(await beside('duty,trips\nD,T1 T2\n', MONDAY, trips))).toEqual(['D - T1,empty:T1,T2']);
+  expect(duties(await beside('duty,trips\nD,T2\n', MONDAY, trips))).toEqual(['D - T2', 'X - T1']);
 });
 
 test.each([

@@ -114,6 +114,21 @@ test.each([
   );
 });
 
+test('duties with times work alone, also coupled', async () => {
+  const sheet =
+    'Omloop;Treinstel;Trein;Van;Vertrek;Naar;Aankomst\nA;1;10;UT;8.00;AMF;8.20\nB;2;10;UT;8.00;AMF;8.20\n';
+
+  expect(await eventsOf({ 'a.csv': sheet })).toMatchObject([
+    { trip: '10', calls: [{ station: 'UT' }, { arrival: '2027-01-04T08:20:00+01:00' }] },
+    { duty: 'A', unit: '1', legs: [{ trip: '10' }] },
+    { duty: 'B', unit: '2', legs: [{ trip: '10' }] },
+  ]);
+});
+
+test('a misspelt key column does not make a sheet another kind', async () => {
+  await expect(eventsOf({ 'a.csv': 'Dutty,Unit\nA,1\n' })).rejects.toThrow('did you mean duty?');
+});
+
 test('what is left out is named', async () => {
   const { notes } = await openSheets([
     writeFolder({ 'a.csv': 'unit,type,livery,notes\n1,A,red,new\nTotal,1,,\n' }),
