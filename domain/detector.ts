@@ -19,6 +19,7 @@ export class Detector {
   readonly #maps: ConflictMaps;
   readonly #tripRules: readonly TripRule[];
   readonly #timedRules: readonly TripRule[];
+  readonly #inboundRules: readonly TripRule[];
   readonly #watchesFixes: boolean;
   #subjects: { readonly dirt: Dirt; readonly list: Subjects } | undefined;
   readonly #subjectRules: ReadonlyMap<string, readonly SubjectRule[]>;
@@ -40,6 +41,7 @@ export class Detector {
       ABOUT.map((about) => [about, on.filter((rule): rule is SubjectRule => rule.about === about)]),
     );
     this.#timedRules = this.#tripRules.filter(({ timed }) => timed);
+    this.#inboundRules = this.#tripRules.filter(({ readsInbound }) => readsInbound);
     this.#watchesFixes = on.some(({ about }) => about === 'fix');
     this.#lacksOf = lacksReader(on, railway);
     this.#words = words;
@@ -63,6 +65,9 @@ export class Detector {
     const watched = verdicts.hash('watches');
     for (const rotation of dirt.sighted.take())
       if (watched.has(rotation)) dirt.timedChecks.addAll(watched.keys(rotation));
+    const inbound = dirt.inbound.take();
+    if (inbound.length > 0 && this.#inboundRules.some((rule) => rule.readsInbound?.(this.#railway)))
+      dirt.timedChecks.addAll(inbound);
     for (const key of dirt.timedChecks.take()) if (!dirt.checks.has(key)) this.#checkTimed(key, strict, pass);
     for (const key of dirt.checks.take()) {
       const run = this.#railway.runs.get(key);
@@ -71,7 +76,8 @@ export class Detector {
     }
 
     for (const key of dirt.standingClashes.take())
-      if (open.hash('subject').has(`clash/${key}`)) dirt.subjects.clash.add(key);
+      if (this.#railway.clashes.get(key) && open.hash('subject').has(`clash/${key}`))
+        dirt.subjects.clash.add(key);
     for (const unit of dirt.located.take())
       if (this.#watchesFixes && !verdicts.get(`fix/${unit}`)?.isAhead) dirt.subjects.fix.add(unit);
     for (const { about, rules, dirty } of this.#subjectsIn(dirt)) {

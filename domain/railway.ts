@@ -1,7 +1,7 @@
 import { numberField, textField } from '../grid/fields.ts';
 import type { Grid } from '../grid/grid.ts';
 import type {
-  Booking,
+  Booked,
   Clash,
   Crew,
   FleetUnit,
@@ -31,6 +31,7 @@ export function declareRailway(grid: Grid, settings: Settings): Railway {
 
 function declareDerived(grid: Grid) {
   const covers = textField<Track>((track) => track.covers);
+  const tripKey = textField<Clash>((clash) => clash.map((use) => use.tripKey));
   return {
     /** By station. */
     junctions: grid.map<Junction>('junctions')(),
@@ -59,12 +60,11 @@ function declareDerived(grid: Grid) {
     runs: grid.map<Run>('runs')(),
     forecasts: grid.map<Forecast>('forecasts')(),
     /** The same bookings by trip, and by place. */
-    bookings: grid.map<readonly Booking[]>('bookings')(),
+    bookings: grid.map<Booked>('bookings')(),
     schedules: grid.map<Schedule>('schedules')(),
-    clashes: grid.map<Clash>('clashes')({
-      fields: { tripKey: textField((clash) => clash.map(({ tripKey }) => tripKey)) },
-      hash: ['tripKey'],
-    }),
+    /** The pairs of bookings that overlap, and those of them whose forecasts do. */
+    encounters: grid.map<Clash>('encounters')({ fields: { tripKey }, hash: ['tripKey'] }),
+    clashes: grid.map<Clash>('clashes')({ fields: { tripKey }, hash: ['tripKey'] }),
     /** The units whose latest fix is not where they would be if they ran to plan. */
     strays: grid.map<true>('strays')(),
     fleet: grid.map<FleetUnit>('fleet')({

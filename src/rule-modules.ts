@@ -71,6 +71,7 @@ function contained(rule: Rule): Rule {
   return {
     ...rule,
     fallible: true,
+    ...(!rule.about && rule.timed && { readsInbound: () => true }),
     lacks:
       rule.lacks &&
       ((run, railway) =>

@@ -1,19 +1,16 @@
-import { arrivalAt } from '../facts/calls.ts';
 import type { Railway } from '../railway.ts';
+import type { Seconds } from '../time.ts';
 import type { Dirt } from './dirt.ts';
 import { forecastArrival } from './forecast.ts';
 import type { Shift } from './knock-on.ts';
-import { canShare, type Interval, occupation, overlapOf, usesOf } from './occupation.ts';
-import { bookingOf, firstFrom, Rebooking } from './schedules.ts';
-import type { Booking, Clash, Forecast, Run, Schedule, Use } from './types.ts';
+import { canShare, occupation, overlapOf, usesOf } from './occupation.ts';
+import { bookingOf, isAsBooked, isMoved, neighboursOf, Rebooking } from './schedules.ts';
+import type { Booked, Booking, Clash, Forecast, Link, Run } from './types.ts';
 
-/** A booking whose use may have another time. */
-interface Moved extends Interval {
-  readonly run: Run;
-  readonly booking: Booking;
-}
-
-/** Keeps the pairs of trains that are forecast in one place at once. */
+/**
+ * Keeps the pairs of trains that are forecast in one place at once. Places are booked with a margin, so a forecast
+ * that moves a little need only be held against the few bookings that its own overlap: its encounters.
+ */
 export function deriveClashes(
   railway: Railway,
   dirt: Dirt,
@@ -22,131 +19,132 @@ export function deriveClashes(
 ): void {
   if (rebuilt.length === 0 && railway.bookings.size === 0) return;
   const search = new Search(railway, dirt);
-  for (const key of rebuilt) search.rebook(key);
-  const isDone = rebuilt.length > 0 ? new Set(rebuilt) : undefined;
-  for (const { run, before, after } of shifts) {
-    if (!isDone?.has(run.key)) search.review(run, before?.times ?? [], after.times);
-    for (const { a, b } of run.onward) {
-      if (forecastArrival(a, before) === forecastArrival(a, after) || isDone?.has(b.tripKey)) continue;
-      search.reviewStart(railway.runs.get(b.tripKey) as Run, b.from);
+  for (const key of rebuilt) search.book(key);
+  for (const shift of shifts) {
+    search.follow(shift);
+    for (const link of shift.run.onward) {
+      const arrival = forecastArrival(link.a, shift.after);
+      if (arrival !== forecastArrival(link.a, shift.before)) search.followInbound(link, arrival);
     }
   }
   search.finish();
 }
 
-/** Brings the bookings up to date first, and then looks at those that have moved. */
 class Search {
   readonly #railway: Railway;
   readonly #dirt: Dirt;
-  readonly #moved: Moved[] = [];
   #rebooking: Rebooking | undefined;
+  #fresh: Set<Booking> | undefined;
 
   constructor(railway: Railway, dirt: Dirt) {
     this.#railway = railway;
     this.#dirt = dirt;
   }
 
-  rebook(key: string): void {
-    const { runs, bookings, clashes } = this.#railway;
-    const [run, old] = [runs.get(key), bookings.get(key) ?? []];
-    const same = ({ call, stretch, place }: Use): Booking | undefined =>
-      old.find((other) => other.call === call && other.stretch === stretch && other.place === place);
-    const fresh = run ? usesOf(this.#railway, run).map((use) => this.#book(run, use, same(use))) : [];
-    if (old.length + fresh.length > 0) this.#replace(key, fresh);
-    this.#dirt.movedClashes.addAll(clashes.hash('tripKey').keys(key));
+  /** For a run that is new, or gone. */
+  book(key: string): void {
+    const railway = this.#railway;
+    const [run, times] = [railway.runs.get(key), railway.forecasts.get(key)?.times ?? []];
+    const bookings = run ? usesOf(railway, run).map((use) => bookingOf(railway, run, use, times)) : [];
+    this.#replace(key, bookings.length > 0 ? { times, bookings } : undefined);
   }
 
-  review(run: Run, before: Forecast['times'], after: Forecast['times']): void {
-    let first = 0;
-    let last = after.length - 1;
-    while (first <= last && before[first] === after[first]) first++;
-    while (first <= last && before[last] === after[last]) last--;
-    this.#reviewMoments(run, first <= last ? first : Infinity, last);
+  follow({ run, before, after }: Shift): void {
+    const booked = this.#railway.bookings.get(run.key);
+    if (!booked) return;
+    if (!areAsBooked(after.times, booked.times)) {
+      const now = (this.#railway.forecasts.get(run.key) as Forecast).times;
+      const times = booked.times.map((time, moment) => (isAsBooked(now[moment], time) ? time : now[moment]));
+      this.#rebook(run, booked, times, (booking) => isMoved(booking, booked.times, times));
+    }
+    const { encounters } = this.#railway;
+    const index = encounters.hash('tripKey');
+    if (!index.has(run.key)) return;
+    for (const key of index.keys(run.key)) {
+      const [a, b] = encounters.get(key) as Clash;
+      const moves = !before || isMoved(a.tripKey === run.key ? a : b, before.times, after.times);
+      (moves ? this.#dirt.encounters : this.#dirt.standingClashes).add(key);
+    }
   }
 
   /** A unit that turns on its platform holds it from its arrival. */
-  reviewStart(run: Run, call: number): void {
-    this.#reviewMoments(run, arrivalAt(call) + 1, arrivalAt(call));
+  followInbound({ b }: Link, arrival: Seconds): void {
+    const { bookings, encounters, runs } = this.#railway;
+    const booked = bookings.get(b.tripKey);
+    const start = booked?.bookings.find(({ call, stretch }) => call === b.from && !stretch);
+    if (!booked || !start) return;
+    if (arrival < start.earliest) {
+      const run = runs.get(b.tripKey) as Run;
+      if (occupation(this.#railway, run, start).start < start.earliest)
+        this.#rebook(run, booked, booked.times, (each) => each === start);
+    }
+    if (!encounters.hash('tripKey').has(b.tripKey)) return;
+    for (const key of encounters.hash('tripKey').keys(b.tripKey))
+      if (encounters.get(key)?.some(({ tripKey, call }) => tripKey === b.tripKey && call === b.from))
+        this.#dirt.encounters.add(key);
   }
 
   finish(): void {
-    const { clashes } = this.#railway;
-    const { subjects, movedClashes } = this.#dirt;
+    const { encounters, clashes, runs, settings } = this.#railway;
     this.#rebooking?.finish();
-    for (const key of movedClashes.take()) {
-      if (!this.#holds(clashes.get(key) as Clash)) clashes.delete(key);
-      subjects.clash.add(key);
-    }
-    for (const moved of this.#moved) this.#findRivals(moved);
-  }
-
-  #reviewMoments(run: Run, first: number, last: number): void {
-    const { bookings, clashes } = this.#railway;
-    const old = bookings.get(run.key);
-    if (!old) return;
-    let fresh = old;
-    for (let index = 0; index < old.length; index++) {
-      const booking = isWithin(old[index], first, last)
-        ? this.#book(run, old[index], old[index])
-        : old[index];
-      if (booking !== old[index]) fresh = fresh.with(index, booking);
-    }
-    if (fresh !== old) this.#replace(run.key, fresh);
-
-    const known = clashes.hash('tripKey').keys(run.key);
-    if (known.size === 0) return;
-    for (const key of known) {
-      const moves = clashes.get(key)?.some((use) => use.tripKey === run.key && isWithin(use, first, last));
-      (moves ? this.#dirt.movedClashes : this.#dirt.standingClashes).add(key);
+    for (const booking of this.#fresh ?? []) this.#meet(booking);
+    for (const key of this.#dirt.encounters.take()) {
+      const encounter = encounters.get(key);
+      const [a, b] =
+        encounter?.map((use) => occupation(this.#railway, runs.get(use.tripKey) as Run, use)) ?? [];
+      const clash = encounter && overlapOf(a, b) >= settings.clashSeconds ? encounter : undefined;
+      if (clash || clashes.get(key)) this.#dirt.subjects.clash.add(key);
+      clashes.set(key, clash);
     }
   }
 
-  #replace(key: string, bookings: readonly Booking[]): void {
-    this.#rebooking ??= new Rebooking(this.#railway);
-    this.#rebooking.replace(key, bookings);
-  }
-
-  #book(run: Run, use: Use, old: Booking | undefined): Booking {
-    const times = occupation(this.#railway, run, use);
-    const { start, end } = times;
-    const booking =
-      old && old.earliest <= start && end <= old.latest ? old : bookingOf(this.#railway, use, times);
-    this.#moved.push({ run, booking, start, end });
-    return booking;
-  }
-
-  #findRivals(moved: Moved): void {
-    const { run, booking, start, end } = moved;
-    const { schedules, runs, clashes, settings } = this.#railway;
-    const { bookings, longest } = schedules.get(booking.place) as Schedule;
-    for (let index = firstFrom(bookings, start - longest); index < bookings.length; index++) {
-      const other = bookings[index];
-      if (other.earliest >= end) break;
-      if (other.latest <= start || other === booking) continue;
-      const theirs = runs.get(other.tripKey) as Run;
-      const overlap = overlapOf(moved, occupation(this.#railway, theirs, other));
-      if (overlap < settings.clashSeconds || canShare(run, booking, theirs, other)) continue;
-      const [a, b] = booking.tripKey < other.tripKey ? [booking, other] : [other, booking];
-      const key = `${a.place}\n${a.tripKey}\n${a.call}\n${b.tripKey}\n${b.call}`;
-      clashes.set(key, [a, b]);
-      this.#dirt.subjects.clash.add(key);
-    }
-  }
-
-  #holds(clash: Clash): boolean {
-    const { runs, bookings, settings } = this.#railway;
-    const [a, b] = clash.map((use) =>
-      bookings.get(use.tripKey)?.find(({ place, call }) => place === use.place && call === use.call),
+  #rebook(
+    run: Run,
+    { bookings }: Booked,
+    times: readonly Seconds[],
+    isDue: (booking: Booking) => boolean,
+  ): void {
+    const renewed = bookings.map((booking) =>
+      isDue(booking) ? bookingOf(this.#railway, run, booking, times) : booking,
     );
-    if (!a || !b) return false;
-    const [runA, runB] = runs.values([a.tripKey, b.tripKey]);
-    const overlap = overlapOf(occupation(this.#railway, runA, a), occupation(this.#railway, runB, b));
-    return overlap >= settings.clashSeconds && !canShare(runA, a, runB, b);
+    this.#replace(run.key, { times, bookings: renewed });
+  }
+
+  #replace(tripKey: string, booked: Booked | undefined): void {
+    const { bookings, encounters } = this.#railway;
+    const [old, fresh] = [bookings.get(tripKey)?.bookings ?? [], booked?.bookings ?? []];
+    bookings.set(tripKey, booked);
+    this.#rebooking ??= new Rebooking(this.#railway);
+    this.#fresh ??= new Set();
+    for (const booking of old.filter((each) => !fresh.includes(each))) {
+      this.#rebooking.remove(booking);
+      this.#fresh.delete(booking);
+    }
+    for (const booking of fresh.filter((each) => !old.includes(each))) {
+      this.#rebooking.add(booking);
+      this.#fresh.add(booking);
+    }
+    for (const key of [...encounters.hash('tripKey').keys(tripKey)]) {
+      if (encounters.get(key)?.some((booking) => fresh.includes(booking as Booking))) continue;
+      encounters.delete(key);
+      this.#dirt.encounters.add(key);
+    }
+  }
+
+  #meet(booking: Booking): void {
+    const { runs, encounters, settings } = this.#railway;
+    for (const other of neighboursOf(this.#railway, booking, settings.clashSeconds)) {
+      const [a, b] = booking.tripKey < other.tripKey ? [booking, other] : [other, booking];
+      if (canShare(runs.get(a.tripKey) as Run, a, runs.get(b.tripKey) as Run, b)) continue;
+      const key = `${a.place}\n${a.tripKey}\n${a.call}\n${b.tripKey}\n${b.call}`;
+      encounters.set(key, [a, b]);
+      this.#dirt.encounters.add(key);
+    }
   }
 }
 
-/** Whether a use has one of some moments: a platform its call's two, and a section its hop's. */
-function isWithin({ call, stretch }: Use, first: number, last: number): boolean {
-  const own = arrivalAt(call) + (stretch ? 1 : 0);
-  return own + 1 >= first && own <= last;
+function areAsBooked(times: readonly Seconds[], booked: readonly Seconds[]): boolean {
+  for (let moment = 0; moment < times.length; moment++)
+    if (!isAsBooked(times[moment], booked[moment])) return false;
+  return true;
 }

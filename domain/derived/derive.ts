@@ -46,6 +46,7 @@ function deriveRuns(railway: Railway, dirt: Dirt): readonly string[] {
   }
   // In order of time, most trips come after those that they wait for, and are forecast once.
   for (const run of rebuilt.sort((a, b) => a.planned[0] - b.planned[0])) dirt.forecasts.add(run.key);
+  dirt.waits.addAll(keys);
   return keys;
 }
 

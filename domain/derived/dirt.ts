@@ -2,6 +2,7 @@ import type { Change } from '../../grid/map.ts';
 import type { Facts } from '../facts/maps.ts';
 import { wayKey } from '../facts/network.ts';
 import { sameData } from '../facts/subjects.ts';
+import type { Station } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import type { About } from '../rules/rule.ts';
 import { Dirty } from './dirty.ts';
@@ -27,6 +28,10 @@ export class Dirt {
   readonly obstacles = new Dirty();
   readonly runs = new Dirty();
   readonly forecasts = new Dirty();
+  /** Those of them whose waits may have changed as well. */
+  readonly waits = new Dirty();
+  /** Trips into which an arrival leads that has another forecast. */
+  readonly inbound = new Dirty();
   /** Trips for all rules, and for those that read the forecast. */
   readonly checks = new Dirty();
   readonly timedChecks = new Dirty();
@@ -36,7 +41,7 @@ export class Dirt {
   readonly strays = new Dirty();
   /** Units with a newer fix, which can only put off the time at which they fall silent. */
   readonly located = new Dirty();
-  readonly movedClashes = new Dirty();
+  readonly encounters = new Dirty();
   /** Clashes whose times are the same, and whose cause may not be. */
   readonly standingClashes = new Dirty();
   /** The subjects of the other rules. */
@@ -116,8 +121,21 @@ const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
     if (!differs(change)) return;
     const { key, before, after } = change;
     const trips = facts.trips.hash('station').keys(key);
-    dirt.trips.addAll(trips);
     dirt.subjects.station.add(key);
+    // Only rules read platforms, coupling and the room for stabling, unless that room is new or gone.
+    const derived = (station?: Station): unknown =>
+      station && [
+        station.name,
+        station.position,
+        station.minTurnaround,
+        station.stablingLength === undefined,
+      ];
+    if (sameData(derived(before), derived(after))) {
+      const checked = (station?: Station): unknown => ({ ...station, at: 0, stablingLength: 0 });
+      if (!sameData(checked(before), checked(after))) dirt.checks.addAll(trips);
+      return;
+    }
+    dirt.trips.addAll(trips);
     dirt.subjects.appointment.addAll(facts.maintenance.hash('station').keys(key));
     dirt.units.addAll(facts.units.hash('station').keys(key));
     dirt.closures.addAll(facts.blockages.hash('station').keys(key));

@@ -4,7 +4,7 @@ import { NO_PROGRESS } from '../facts/progress.ts';
 import type { Progress, Timing } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import type { Seconds } from '../time.ts';
-import type { Forecast, Link, Piece, Run } from './types.ts';
+import type { Forecast, Link, Piece, Run, Wait } from './types.ts';
 
 const PUNCTUAL: Forecast['lateness'] = [];
 const NO_WAITS: readonly Wait[] = [];
@@ -32,27 +32,18 @@ export function waitCause(link: Link, forecast: Forecast | undefined): Cause {
   return (2 * delay >= waitSeconds(link, forecast) && latenessCause(link.a, forecast)) || link.cause;
 }
 
-/** A link's wait as a delay to the moments from `first` to `last`. */
-interface Wait {
-  readonly first: number;
-  readonly last: number;
-  readonly delay: Seconds;
-  readonly cause: Cause;
-}
-
 /**
  * Every delay here counts from the trip's times before retiming, and the planned times are a floor.
  * So a retiming absorbs the delay that it accepts, and does not add to it.
  */
-export function forecastOf(railway: Railway, run: Run): Forecast {
+export function forecastOf(railway: Railway, run: Run, waits: readonly Wait[]): Forecast {
   const progress = railway.facts.progress.get(run.key) ?? NO_PROGRESS;
   const { reports, actuals } = progress;
   const { planned, trip } = run;
-  const waits = waitsOf(railway, run);
   const last = actuals.length > 0 ? actuals[actuals.length - 1] : undefined;
   const lastActual = last?.moment ?? -1;
   if (!last && reports.length === 0 && waits.length === 0)
-    return { times: planned, lastActual, lateness: PUNCTUAL };
+    return { waits, times: planned, lastActual, lateness: PUNCTUAL };
 
   const times = planned.slice();
   let moment = 0;
@@ -85,7 +76,7 @@ export function forecastOf(railway: Railway, run: Run): Forecast {
     const late = { call, cause: delayCause(run, progress, waits, times, arrivalAt(call)) };
     lateness = lateness.length > 0 ? [...lateness, late] : [late];
   }
-  return { times, lastActual, lateness };
+  return { waits, times, lastActual, lateness };
 }
 
 function reportedDelay(report: Timing | undefined, actual: Timing | undefined): Seconds {
@@ -93,7 +84,7 @@ function reportedDelay(report: Timing | undefined, actual: Timing | undefined): 
   return report && report.moment > actual.moment ? Math.max(report.delay, actual.delay) : actual.delay;
 }
 
-function waitsOf({ forecasts }: Railway, run: Run): readonly Wait[] {
+export function waitsOf({ forecasts }: Railway, run: Run): readonly Wait[] {
   let waits = NO_WAITS;
   for (const link of run.holds) {
     const inbound = forecasts.get(link.a.tripKey);
@@ -102,8 +93,9 @@ function waitsOf({ forecasts }: Railway, run: Run): readonly Wait[] {
     const first = departureFrom(link.b.from);
     const cancelled = run.formations.indexOf(undefined, link.b.from);
     waits = waits.toSpliced(waits.length, 0, {
+      link,
       first,
-      last: cancelled < 0 ? Infinity : arrivalAt(cancelled),
+      last: cancelled < 0 ? run.planned.length : arrivalAt(cancelled),
       delay: link.b.departure + seconds - run.trip.times[first],
       cause: waitCause(link, inbound),
     });
@@ -112,14 +104,8 @@ function waitsOf({ forecasts }: Railway, run: Run): readonly Wait[] {
 }
 
 /** Why a trip is late at any moment. */
-export function causeAt(railway: Railway, run: Run, { times }: Forecast, moment: number): Cause {
-  return delayCause(
-    run,
-    railway.facts.progress.get(run.key) ?? NO_PROGRESS,
-    waitsOf(railway, run),
-    times,
-    moment,
-  );
+export function causeAt(railway: Railway, run: Run, { times, waits }: Forecast, moment: number): Cause {
+  return delayCause(run, railway.facts.progress.get(run.key) ?? NO_PROGRESS, waits, times, moment);
 }
 
 /** A wait that an actual has replaced still explains the delay, so an incident keeps its first late trip. */

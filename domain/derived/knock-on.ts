@@ -1,7 +1,14 @@
 import { sameCause } from '../conflict.ts';
 import type { Railway } from '../railway.ts';
 import type { Dirt } from './dirt.ts';
-import { forecastArrival, forecastDeparture, forecastOf, latenessCause, waitSeconds } from './forecast.ts';
+import {
+  forecastArrival,
+  forecastDeparture,
+  forecastOf,
+  latenessCause,
+  waitSeconds,
+  waitsOf,
+} from './forecast.ts';
 import type { Forecast, Link, Run } from './types.ts';
 
 /** A trip's forecast was worked out again. */
@@ -19,7 +26,9 @@ export function deriveForecasts(railway: Railway, dirt: Dirt): Shift[] {
     for (const key of dirt.forecasts.take()) {
       const run = runs.get(key);
       if (!run) continue;
-      const shift = { run, before: forecasts.get(key), after: forecastOf(railway, run) };
+      const before = forecasts.get(key);
+      const waits = before && !dirt.waits.has(key) ? before.waits : waitsOf(railway, run);
+      const shift = { run, before, after: forecastOf(railway, run, waits) };
       forecasts.set(key, shift.after);
       shifts.push(shift);
       dirt.timedChecks.add(key);
@@ -28,15 +37,17 @@ export function deriveForecasts(railway: Railway, dirt: Dirt): Shift[] {
       markUnits(railway, dirt, shift);
     }
   }
+  dirt.waits.take();
   return shifts;
 }
 
 function passOn(dirt: Dirt, link: Link, { before, after }: Shift): void {
   const moves = forecastArrival(link.a, before) !== forecastArrival(link.a, after);
-  if (moves) dirt.timedChecks.add(link.b.tripKey);
+  if (moves) dirt.inbound.add(link.b.tripKey);
   if (waitSeconds(link, before) <= 0 && waitSeconds(link, after) <= 0) return;
-  if (moves || !sameCause(latenessCause(link.a, before), latenessCause(link.a, after)))
-    dirt.forecasts.add(link.b.tripKey);
+  if (!moves && sameCause(latenessCause(link.a, before), latenessCause(link.a, after))) return;
+  dirt.forecasts.add(link.b.tripKey);
+  dirt.waits.add(link.b.tripKey);
 }
 
 function markUnits({ facts, strays }: Railway, dirt: Dirt, { run, before, after }: Shift): void {

@@ -38,9 +38,28 @@ export function usesOf(railway: Railway, run: Run): Use[] {
   return uses;
 }
 
-/** When a use takes its place by the forecast or, `asPlanned`, by the plan before any decision. */
-export function occupation(railway: Railway, run: Run, { call, stretch }: Use, asPlanned = false): Interval {
-  const times = timesOf(railway, run.key, asPlanned);
+/** When a use takes its place: by the forecast, or by other times of its trip. */
+export function occupation(
+  railway: Railway,
+  run: Run,
+  use: Use,
+  times = timesOf(railway, run.key, false),
+): Interval {
+  return occupationBy(railway, run, use, times, false);
+}
+
+/** The same by the plan, before any decision. */
+export function plannedOccupation(railway: Railway, run: Run, use: Use): Interval {
+  return occupationBy(railway, run, use, run.trip.times, true);
+}
+
+function occupationBy(
+  railway: Railway,
+  run: Run,
+  { call, stretch }: Use,
+  times: readonly Seconds[],
+  asPlanned: boolean,
+): Interval {
   if (stretch) {
     const departure = times[departureFrom(call)];
     const running = times[arrivalAt(call + 1)] - departure;
@@ -49,7 +68,8 @@ export function occupation(railway: Railway, run: Run, { call, stretch }: Use, a
       end: Math.round(departure + stretch.leaves * running),
     };
   }
-  const [arrival, departure] = [times[arrivalAt(call)], times[departureFrom(call)]];
+  const arrival = times[arrivalAt(call)];
+  const departure = times[departureFrom(call)];
   const dwell = run.trip.times[departureFrom(call)] - run.trip.times[arrivalAt(call)];
   let first = Infinity;
   for (const link of run.links) {

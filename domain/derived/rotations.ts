@@ -48,7 +48,15 @@ export function rotationOf(railway: Railway, key: string): Rotation | undefined 
     cause: disturbance(history, restart.time, first.departure) ?? PLAN,
   };
   const unitTypes = [...new Set(pieces.flatMap(({ type }) => type?.unitType ?? []))];
-  return { pieces, links, start, unitTypes, gaps, decisions };
+  return {
+    pieces,
+    links,
+    start,
+    unitTypes,
+    departures: pieces.map(({ departure }) => departure),
+    gaps,
+    decisions,
+  };
 }
 
 /** Puts a driver's pieces in order, and links them. A driver who is away holds no train up. */
@@ -66,6 +74,13 @@ export function crewOf(railway: Railway, key: string, known?: readonly Piece[]):
     return linkOf(railway, working, a, b);
   });
   return { pieces, links, absences };
+}
+
+/** How many of a rotation's pieces are planned to depart before a time. */
+export function countBefore({ departures }: Rotation, time: Seconds): number {
+  let count = 0;
+  while (count < departures.length && departures[count] < time) count++;
+  return count;
 }
 
 type History = Pick<Rotation, 'gaps' | 'decisions'>;

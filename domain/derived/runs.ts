@@ -53,6 +53,8 @@ export function runOf(railway: Railway, key: string, trip: Trip): Run {
     obstacles: openObstacles(railway, paths, (hop) => !cancelled[hop]),
     paths,
     drivers,
+    mayLackDriver:
+      drivers.some(({ absences }) => absences.length > 0) || !!railway.facts.formerCrews.get(key),
     crewLinks,
     crewOnward,
     holds: crewLinks.length > 0 ? links.concat(crewLinks) : own,

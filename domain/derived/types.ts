@@ -108,6 +108,8 @@ export interface Rotation {
   readonly links: readonly Link[];
   readonly start: Start | undefined;
   readonly unitTypes: readonly string[];
+  /** Its pieces' planned departures, to find one by without touching the others. */
+  readonly departures: readonly Seconds[];
   readonly gaps: readonly Gap[];
   readonly decisions: readonly Decision[];
 }
@@ -154,6 +156,8 @@ export interface Run {
   /** By hop. */
   readonly paths: readonly Path[];
   readonly drivers: readonly Driver[];
+  /** Whether a driver is away at some time, or one has been taken off it. */
+  readonly mayLackDriver: boolean;
   /** The drivers' links into it, but for those who come in on its own unit. */
   readonly crewLinks: readonly Link[];
   readonly crewOnward: readonly Link[];
@@ -165,7 +169,18 @@ export interface Run {
   readonly cuts: readonly Decision[];
 }
 
+/** A link's wait as a delay to the moments from `first` to `last`. */
+export interface Wait {
+  readonly link: Link;
+  readonly first: number;
+  readonly last: number;
+  readonly delay: Seconds;
+  readonly cause: Cause;
+}
+
 export interface Forecast {
+  /** One for each link that holds the trip up, or did until an actual. */
+  readonly waits: readonly Wait[];
   /** By moment. */
   readonly times: readonly Seconds[];
   /** The moment of the last actual, or -1. */
@@ -198,13 +213,19 @@ export interface Booking extends Use {
   readonly latest: Seconds;
 }
 
+/** A trip's bookings, with the times for which they were made. */
+export interface Booked {
+  readonly times: readonly Seconds[];
+  readonly bookings: readonly Booking[];
+}
+
 export interface Schedule {
   /** In order of `earliest`. */
   readonly bookings: readonly Booking[];
   readonly longest: Seconds;
 }
 
-/** Two trains that are forecast in one place at once. */
+/** Two trains' uses of one place, in order of their keys. */
 export type Clash = readonly [Use, Use];
 
 /** A unit standing at a station that states its stabling length. */

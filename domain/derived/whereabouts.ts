@@ -4,8 +4,8 @@ import { metresBetween, offLine, type Position, TOP_METRES_PER_SECOND } from '..
 import { awaitsActual } from '../overdue.ts';
 import { type Railway, samePlace } from '../railway.ts';
 import { MINUTE, type Seconds } from '../time.ts';
-import { destinationOf, originOf } from './rotations.ts';
-import type { Path, Piece } from './types.ts';
+import { countBefore, destinationOf, originOf } from './rotations.ts';
+import type { Path, Piece, Rotation } from './types.ts';
 
 /** Clocks and reports differ by this much. */
 const MARGIN = 5 * MINUTE;
@@ -21,21 +21,23 @@ const YARD = 5;
 
 /** The times between which a moment of a piece may have taken place. */
 export interface Leeway {
-  /** The earliest of its departure. */
-  begins(railway: Railway, piece: Piece): Seconds;
+  /** How many of a rotation's pieces may have begun by a time. */
+  begun(railway: Railway, rotation: Rotation, time: Seconds): number;
   earliest(railway: Railway, piece: Piece, moment: number): Seconds;
   latest(railway: Railway, piece: Piece, moment: number): Seconds;
 }
 
 export const TO_PLAN: Leeway = {
-  begins: (_, { departure }) => departure - MARGIN,
+  begun: (_, rotation, time) => countBefore(rotation, time + MARGIN + 1),
   earliest: (_, { trip }, moment) => plannedTimes(trip)[moment] - MARGIN,
   latest: (_, { trip }, moment) => plannedTimes(trip)[moment] + MARGIN,
 };
 
 /** Where actuals are to be expected, a train may be held up for any time short of its next one. */
 export const BY_REPORTS: Leeway = {
-  begins: (railway, piece) => BY_REPORTS.earliest(railway, piece, departureFrom(piece.from)),
+  begun: (railway, { pieces }, time) =>
+    pieces.findLastIndex((piece) => BY_REPORTS.earliest(railway, piece, departureFrom(piece.from)) <= time) +
+    1,
   earliest: ({ forecasts }, { trip, tripKey }, moment) =>
     Math.min(plannedTimes(trip)[moment], forecasts.get(tripKey)?.times[moment] ?? Infinity) - MARGIN,
   latest(railway, piece, moment) {
@@ -50,19 +52,18 @@ export const BY_REPORTS: Leeway = {
 /** Whether a unit's rotation can have it where a fix does. Where positions are lacking, it can. */
 export function fitsRotation(railway: Railway, fix: Fix, leeway: Leeway): boolean {
   const restart = railway.facts.units.get(fix.unit)?.restart;
-  const pieces = railway.rotations.get(fix.unit)?.pieces ?? [];
+  const rotation = railway.rotations.get(fix.unit);
+  const pieces = rotation?.pieces ?? [];
   // A restart says where the unit is from then on, and nothing of the time before.
   const known = restart && fix.at >= restart.time ? restart : undefined;
-  let restarted = 0;
-  while (restart && restarted < pieces.length && pieces[restarted].departure < restart.time) restarted++;
+  const restarted = rotation && restart ? countBefore(rotation, restart.time) : 0;
   const first = known ? restarted : 0;
   const end = restart && !known ? restarted : pieces.length;
   const sighting = new Sighting(railway, fix);
 
   // The piece that is under way is the likeliest, so go back from there.
-  let index = end - 1;
-  while (index >= first && leeway.begins(railway, pieces[index]) > fix.at) index--;
-  for (; index >= first - 1; index--) {
+  const begun = rotation ? leeway.begun(railway, rotation, fix.at) : 0;
+  for (let index = Math.max(first, Math.min(end, begun)) - 1; index >= first - 1; index--) {
     const piece = index >= first ? pieces[index] : undefined;
     const next = index + 1 < end ? pieces[index + 1] : undefined;
     if (piece && isUnderWay(railway, sighting, piece, leeway)) return true;

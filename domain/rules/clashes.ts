@@ -1,6 +1,6 @@
 import { type Cause, PLAN } from '../conflict.ts';
 import { causeAt } from '../derived/forecast.ts';
-import { type Interval, occupation, overlapOf } from '../derived/occupation.ts';
+import { type Interval, occupation, overlapOf, plannedOccupation } from '../derived/occupation.ts';
 import type { Forecast, Run, Use } from '../derived/types.ts';
 import { platformChange } from '../facts/alterations.ts';
 import { departureFrom } from '../facts/calls.ts';
@@ -36,7 +36,7 @@ export function eachClash(
     if (!found) return NOTHING;
 
     const moved = parties.flatMap((party) => replatforming(railway, party) ?? []);
-    const planned = parties.map(({ run, use }) => occupation(railway, run, use, true));
+    const planned = parties.map(({ run, use }) => plannedOccupation(railway, run, use));
     const plannedOverlap = moved.length > 0 ? 0 : overlapOf(planned[0], planned[1]);
     const inPlan = plannedOverlap > 0 && overlap < plannedOverlap + railway.settings.toleranceSeconds;
     return [

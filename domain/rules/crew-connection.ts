@@ -4,12 +4,10 @@ import type { Link } from '../derived/types.ts';
 import type { Railway } from '../railway.ts';
 import { severityOf } from './late-turnaround.ts';
 import { lessDeparture, plannedArrival, plusDelay } from './lines.ts';
-import { atDeparture } from './links.ts';
-import { type Finding, NOTHING, type TripRule } from './rule.ts';
+import { eachWait, type LinkFinding, onLink } from './links.ts';
+import type { TripRule } from './rule.ts';
 
-type Fault = Pick<Finding, 'severity' | 'shortfall' | 'cause' | 'delayed' | 'explain' | 'arithmetic'>;
-
-/** A driver who changes trains comes in at the wrong place, or too late. One who stays on a unit shares its conflict. */
+/** A driver who changes trains comes in too late. One who stays on a unit shares its conflict. */
 export const crewConnection: TripRule = {
   kind: 'crew-connection',
   timed: true,
@@ -17,17 +15,25 @@ export const crewConnection: TripRule = {
     drivers.length === 0 && pieces.length > 0
       ? { en: 'no crew duty', nl: 'geen personeelsdienst' }
       : undefined,
-  check: (run, forecast, railway) =>
-    run.crewLinks.length === 0
-      ? NOTHING
-      : run.crewLinks.flatMap((link) => {
-          const fault = link.sound || link.overlaps || link.unseen ? tooLate(link, railway) : elsewhere(link);
-          const pieces = run.formations[link.b.from]?.pieces ?? [];
-          return fault ? { ...atDeparture([link.a, link.b], forecast), pieces, ...fault } : [];
-        }),
+  check: eachWait('driver', tooLate),
 };
 
-function tooLate(link: Link, { forecasts, settings }: Railway): Fault | undefined {
+/** The same where the driver cannot make it, whatever the forecast. */
+export const crewBreak: TripRule = {
+  kind: 'crew-connection',
+  check: (run, forecast, railway) =>
+    run.crewLinks.flatMap((link) => {
+      if (link.sound || link.unseen) return [];
+      return onLink(
+        run,
+        forecast,
+        link,
+        link.overlaps ? (tooLate(link, railway) as LinkFinding) : elsewhere(link),
+      );
+    }),
+};
+
+function tooLate(link: Link, { forecasts, settings }: Railway): LinkFinding | undefined {
   const { a, b, overlaps } = link;
   const inbound = forecasts.get(a.tripKey);
   // An overlap is a fault of the plan, as a double booking is, whatever the forecast.
@@ -58,7 +64,7 @@ function tooLate(link: Link, { forecasts, settings }: Railway): Fault | undefine
   };
 }
 
-function elsewhere({ a, b, cause }: Link): Fault {
+function elsewhere({ a, b, cause }: Link): LinkFinding {
   return {
     severity: 'critical',
     cause,

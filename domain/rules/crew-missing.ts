@@ -16,8 +16,8 @@ export const crewMissing: TripRule = {
       : undefined;
   },
   check(run, forecast, railway) {
+    if (!run.mayLackDriver) return NOTHING;
     const former = formerlyCrewed(run, railway);
-    if (former.length === 0 && run.drivers.every(({ absences }) => absences.length === 0)) return NOTHING;
     const { trip } = run;
     return run.formations.flatMap((formation, hop): Finding[] => {
       const [departure, arrival] = [forecast.times[departureFrom(hop)], forecast.times[arrivalAt(hop + 1)]];

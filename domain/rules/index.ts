@@ -1,7 +1,7 @@
 import { blockedRoute } from './blocked-route.ts';
 import { cannotCouple } from './cannot-couple.ts';
 import { couplingNotPossible } from './coupling-not-possible.ts';
-import { crewConnection } from './crew-connection.ts';
+import { crewBreak, crewConnection } from './crew-connection.ts';
 import { crewMissing } from './crew-missing.ts';
 import { doubleBooking } from './double-booking.ts';
 import { lateTurnaround } from './late-turnaround.ts';
@@ -51,6 +51,7 @@ export const RULES: readonly Rule[] = [
   positionMismatch,
   crewMissing,
   crewConnection,
+  crewBreak,
   silentSource,
   silentUnit,
 ];

@@ -4,7 +4,7 @@ import { destinationOf } from '../derived/rotations.ts';
 import type { Settings } from '../settings.ts';
 import type { Seconds } from '../time.ts';
 import { lessDeparture, plannedArrival, plusDelay } from './lines.ts';
-import { eachLink, lacksCirculation } from './links.ts';
+import { eachWait, lacksCirculation } from './links.ts';
 import type { TripRule } from './rule.ts';
 
 /** The unit comes in too late to turn and leave on time. */
@@ -12,7 +12,7 @@ export const lateTurnaround: TripRule = {
   kind: 'late-turnaround',
   timed: true,
   lacks: lacksCirculation,
-  check: eachLink((link, { forecasts, settings }) => {
+  check: eachWait('unit', (link, { forecasts, settings }) => {
     const { a, b } = link;
     const inbound = forecasts.get(a.tripKey);
     const wait = waitSeconds(link, inbound);

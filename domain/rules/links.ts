@@ -5,7 +5,7 @@ import type { Railway } from '../railway.ts';
 import { type Finding, NOTHING } from './rule.ts';
 import type { Wording } from './words.ts';
 
-type LinkFinding = Pick<
+export type LinkFinding = Pick<
   Finding,
   'severity' | 'shortfall' | 'cause' | 'delayed' | 'until' | 'explain' | 'arithmetic'
 >;
@@ -38,10 +38,31 @@ export function eachLink(
     let findings = NOTHING;
     for (const link of run.links) {
       const found = test(link, railway);
-      if (found) findings = [...findings, { ...atDeparture([link.a, link.b], forecast), ...found }];
+      if (found) findings = [...findings, onLink(run, forecast, link, found)];
     }
     return findings;
   };
+}
+
+/** The same for the links of units, or of drivers, that hold a trip up. */
+export function eachWait(
+  whose: 'unit' | 'driver',
+  test: (link: Link, railway: Railway) => LinkFinding | undefined,
+): (run: Run, forecast: Forecast, railway: Railway) => readonly Finding[] {
+  return (run, forecast, railway) => {
+    let findings = NOTHING;
+    for (const { link } of forecast.waits) {
+      const found = link.b.crew === (whose === 'driver') ? test(link, railway) : undefined;
+      if (found) findings = [...findings, onLink(run, forecast, link, found)];
+    }
+    return findings;
+  };
+}
+
+/** A driver's link names the units of the trip that it leads into. */
+export function onLink({ formations }: Run, forecast: Forecast, { a, b }: Link, found: LinkFinding): Finding {
+  const finding = Object.assign(atDeparture([a, b], forecast), found);
+  return b.crew ? { ...finding, pieces: formations[b.from]?.pieces ?? [] } : finding;
 }
 
 export function lacksCirculation(run: Run): Wording | undefined {

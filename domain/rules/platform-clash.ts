@@ -32,6 +32,7 @@ export const platformClash: SubjectRule = {
 export const closedPlatform: TripRule = {
   kind: 'platform-clash',
   timed: true,
+  readsInbound: ({ facts }) => facts.blockages.hash('closesPlatform').has(true),
   lacks(run, railway) {
     const { trip } = run;
     const unplaced = (_: string, call: number): boolean =>

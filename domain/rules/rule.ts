@@ -53,8 +53,10 @@ interface AnyRule {
 /** It runs when a trip, its cancellations, its track, its stations, its crews, or its units or their work change. */
 export interface TripRule extends AnyRule {
   readonly about?: undefined;
-  /** Whether a new forecast can make it hold. It then runs on each of its own, and of the arrivals that lead into it. */
+  /** Whether a new forecast of the trip can make it hold. It then runs on each of those too. */
   readonly timed?: boolean;
+  /** Whether it must now also run when an arrival that leads into the trip moves within its slack. */
+  readsInbound?(railway: Railway): boolean;
   check(run: Run, forecast: Forecast, railway: Railway): readonly Finding[];
 }
 
