@@ -41,6 +41,8 @@ type Stem = Pick<Chain, 'prospect' | 'steps'>;
 
 /** In a hurry, a chain will do that breaks no more than this share of what it solves. */
 const TOLERABLE = 0.25;
+/** How many moves for drivers may follow one move at once. */
+const STRANDED_DRIVERS = 2;
 
 function isClean({ score }: Chain, { wants }: Effort): boolean {
   return (
@@ -104,7 +106,8 @@ export class Chains {
     for (const round of rounds) {
       for (const candidate of round) {
         if (clean && oneWillDo && candidate.move.lastResort) continue;
-        const chain = extended(this.#task, this.#id, parent, id, candidate);
+        const moved = extended(this.#task, this.#id, parent, id, candidate);
+        const chain = moved && (yield* this.#withDrivers(moved));
         if (chain) this.#keep(chain);
         clean ||= chain !== undefined && isClean(chain, effort);
         yield;
@@ -114,13 +117,32 @@ export class Chains {
     }
   }
 
+  /** A move that strands drivers is judged once they are seen to, or a short turn would always look worse than it is. */
+  *#withDrivers(chain: Chain, left = STRANDED_DRIVERS): Generator<void, Chain> {
+    const [first] = chain.score.looseEnds.filter(({ severity }) => severity === 'critical');
+    if (left === 0 || first?.kind !== 'crew-connection' || first.shortfall !== undefined) return chain;
+    const { trials, effort, moves } = this.#task;
+    const task = {
+      ...this.#task,
+      moves: moves.filter((move) => move.ofDrivers),
+      effort: { ...effort, options: 1 },
+    };
+    yield;
+    for (const candidate of trials.look(chain.prospect, () => candidatesFor(task, first.id).flat())) {
+      const longer = extended(this.#task, this.#id, chain, first.id, candidate);
+      if (longer && longer.score.cost < chain.score.cost) return yield* this.#withDrivers(longer, left - 1);
+      yield;
+    }
+    return chain;
+  }
+
   #keep(chain: Chain): void {
     const { steps, score } = chain;
     const { move } = steps[0];
+    const length = steps.filter((step, index) => index === 0 || !step.move.ofDrivers).length;
     const rival = this.#best.get(move);
     if (score.sound && (!rival || ranked([rival, chain])[0] === chain)) this.#best.set(move, chain);
-    if (score.looseEnds.length > 0 && steps.length < this.#task.effort.longestChain)
-      this.#unfinished.push(chain);
+    if (score.looseEnds.length > 0 && length < this.#task.effort.longestChain) this.#unfinished.push(chain);
   }
 }
 

@@ -54,6 +54,8 @@ export interface Move {
   readonly title: Phrase;
   /** It ranks after every fix that does as well without it. */
   readonly lastResort?: true;
+  /** It changes only who drives, so it follows at once on a move that strands a driver. */
+  readonly ofDrivers?: true;
   /** The likeliest first, since few are tried. The engine finds out what each one solves and breaks. */
   options(scene: Scene): Iterable<Option>;
 }

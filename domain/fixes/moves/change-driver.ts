@@ -27,6 +27,7 @@ const TAXI_METRES_A_SECOND = 14;
 /** Two drivers exchange the rest of their duties, each taking over where the other should have been. */
 export const swapDrivers: Move = {
   title: { en: 'swap drivers', nl: 'machinisten ruilen' },
+  ofDrivers: true,
   *options(scene) {
     const { railway, say } = scene;
     const own = workAtStake(scene)?.own;
@@ -62,6 +63,7 @@ export const swapDrivers: Move = {
 /** A driver who has a break there, has finished there, or has no work at all takes over some trains. */
 export const relieveDriver: Move = {
   title: { en: 'relieve the driver', nl: 'machinist aflossen' },
+  ofDrivers: true,
   *options(scene) {
     const { railway, say } = scene;
     const { work, own } = workAtStake(scene) ?? {};
@@ -97,6 +99,7 @@ export const relieveDriver: Move = {
 /** A stranded driver goes by road to the next train. */
 export const sendDriver: Move = {
   title: { en: 'send the driver by taxi', nl: 'machinist per taxi' },
+  ofDrivers: true,
   *options(scene) {
     const { railway, say, now } = scene;
     const own = workAtStake(scene)?.own;
