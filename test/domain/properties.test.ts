@@ -13,7 +13,7 @@ import { restarted } from './restarted.ts';
 import { stories } from './stories.ts';
 
 const numRuns = Number(process.env.OMLOOP_RUNS ?? 16);
-const seed = Number(process.env.OMLOOP_SEED ?? 1);
+const seed = Number(process.env.OMLOOP_SEED ?? 2);
 const NO_TIME_LIMIT = 0;
 
 /** Drops the first day during the second, so that stories reach expiry. */
