@@ -13,6 +13,11 @@ export function forecastArrival(piece: Piece, forecast: Forecast | undefined): S
   return forecast?.times[arrivalAt(piece.to)] ?? piece.arrival;
 }
 
+/** Infinity until an actual shows that it has arrived. */
+export function actualArrival(piece: Piece, forecast: Forecast | undefined): Seconds {
+  return forecast && forecast.lastActual >= arrivalAt(piece.to) ? forecastArrival(piece, forecast) : Infinity;
+}
+
 export function forecastDeparture(piece: Piece, forecast: Forecast | undefined): Seconds {
   return forecast?.times[departureFrom(piece.from)] ?? piece.departure;
 }

@@ -2,6 +2,7 @@ import { sameCause } from '../conflict.ts';
 import type { Railway } from '../railway.ts';
 import type { Dirt } from './dirt.ts';
 import {
+  actualArrival,
   forecastArrival,
   forecastDeparture,
   forecastOf,
@@ -54,7 +55,9 @@ function markUnits({ facts, strays }: Railway, dirt: Dirt, { run, before, after 
   for (const piece of run.pieces) {
     const { rotation } = piece;
     if (before?.lastActual !== after.lastActual) dirt.sighted.add(rotation);
-    const moves = forecastDeparture(piece, before) !== forecastDeparture(piece, after);
+    const moves =
+      forecastDeparture(piece, before) !== forecastDeparture(piece, after) ||
+      actualArrival(piece, before) !== actualArrival(piece, after);
     if (strays.get(rotation) || (moves && facts.positions.get(rotation))) dirt.subjects.fix.add(rotation);
     const isSame =
       forecastArrival(piece, before) === forecastArrival(piece, after) && after.lateness.length === 0;

@@ -1,5 +1,5 @@
-import { forecastDeparture } from '../derived/forecast.ts';
-import { originOf } from '../derived/rotations.ts';
+import { actualArrival, forecastDeparture } from '../derived/forecast.ts';
+import { countBefore, originOf } from '../derived/rotations.ts';
 import { departureFrom } from '../facts/calls.ts';
 import { MINUTES_HEARD } from '../facts/sources.ts';
 import type { Trip } from '../facts/types.ts';
@@ -55,13 +55,21 @@ export const silentUnit: SubjectRule = {
   check(unit, { facts, forecasts, rotations, settings: { silenceSeconds } }) {
     const fix = facts.positions.get(unit);
     if (!fix?.position || fix.at - (fix.previous ?? -Infinity) >= silenceSeconds) return NOTHING;
-    const pieces = rotations.get(unit)?.pieces ?? [];
-    for (const piece of pieces) {
+    const rotation = rotations.get(unit);
+    const pieces = rotation?.pieces ?? [];
+    for (
+      let index = rotation ? Math.max(0, countBefore(rotation, fix.at) - 1) : 0;
+      index < pieces.length;
+      index++
+    ) {
+      const piece = pieces[index];
       // One that should be in by now may stand anywhere, and a unit that stands need not report.
       if (piece.arrival <= fix.at) continue;
-      const departure = forecastDeparture(piece, forecasts.get(piece.tripKey));
+      const forecast = forecasts.get(piece.tripKey);
+      const departure = forecastDeparture(piece, forecast);
       const startsAt = Math.max(fix.at, departure) + silenceSeconds;
-      if (startsAt > departure + piece.arrival - piece.departure) continue;
+      if (startsAt > departure + piece.arrival - piece.departure || startsAt > actualArrival(piece, forecast))
+        continue;
       return [
         {
           key: `unit\n${unit}`,

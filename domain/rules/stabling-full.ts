@@ -42,10 +42,12 @@ export const stablingFull: SubjectRule = {
   check(station, { facts, stays }) {
     const room = facts.stations.get(station)?.stablingLength;
     if (room === undefined) return NOTHING;
-    const here = stays
+    const all = stays
       .values([...stays.hash('station').keys(station)].sort(compareText))
       .flat()
       .filter((stay) => stay.station === station);
+    const forGood = Math.min(...all.flatMap(({ from, to }) => (to === Infinity ? from : [])));
+    const here = all.filter(({ unit, from }) => unit !== undefined || from < forGood);
     return crowdings(here, room).map(({ start, end, worst }): Finding => {
       const standing = here.filter(({ from, to }) => from <= worst && worst < to);
       const length = total(standing.map((stay) => stay.length ?? 0));

@@ -125,7 +125,11 @@ function silentUnits(world) {
     const leaves = ({ trip, from }) => world.forecast(trip, 2 * from + 1);
     const due = (piece) => Math.max(at, leaves(piece)) + 600;
     const piece = pieces.find(
-      (each) => arrival(each) > at && due(each) <= leaves(each) + arrival(each) - departure(each),
+      (each) =>
+        arrival(each) > at &&
+        !pieces.slice(pieces.indexOf(each) + 1).some((later) => departure(later) < at) &&
+        due(each) <= leaves(each) + arrival(each) - departure(each) &&
+        !(lastActual(each.trip) >= 2 * each.to && world.forecast(each.trip, 2 * each.to) < due(each)),
     );
     if (!piece || world.now < due(piece) || Math.min(due(piece) + DAY, arrival(pieces.at(-1))) <= world.now)
       return [];

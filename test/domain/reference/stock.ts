@@ -26,7 +26,10 @@ function staysOf(world) {
 export function stablingFull(world) {
   const stays = staysOf(world);
   return [...world.stations.values()].flatMap(({ station, stablingLength }) => {
-    const here = stays.filter((stay) => stay.station === station);
+    const all = stays.filter((stay) => stay.station === station);
+    const here = all.filter(
+      ({ unit, start }) => unit || !all.some((other) => other.end === Infinity && other.start <= start),
+    );
     const moments = [...new Set(here.flatMap(({ start, end }) => [start, end]))]
       .sort((a, b) => a - b)
       .map((time) => {
