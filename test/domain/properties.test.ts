@@ -87,7 +87,8 @@ test(
       eventSchemas
         .filter((schema) => !deskSchemas.includes(schema))
         .map(({ shape }) => shape.type.value)
-        .filter((type) => !compared.types.has(type)),
+        // The reference does not read a feed's statements of whole trips.
+        .filter((type) => type !== 'trip.stated' && !compared.types.has(type)),
     ).toEqual([]);
     expect(compared.overdue).toBeGreaterThan(0);
     expect(compared.ties).toBeLessThan(compared.steps / 10);
