@@ -152,7 +152,7 @@ export const ANSWERS = {
     fixes: z.array(fix.extend({ events })).describe('Best first.'),
     reason: z.string().optional().describe('Why there are none.'),
   }),
-  Details: z.looseObject({}).describe('For the desk. Its form may change.'),
+  Details: z.looseObject({ id: z.string() }).describe('For the desk. Its other fields may change.'),
   PlanFindings: z.object({ total: count, findings: conflicts.describe('Earliest first.') }),
   Explanation: schemaOf<Desk.Explanation>()(explanation),
   CommandOutcome: schemaOf<Api.CommandOutcome>()(outcome),

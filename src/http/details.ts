@@ -20,7 +20,7 @@ export function detailRoutes({ engine }: Loop): Router {
     .get('/details/:of/:id', (request, response) => {
       const details = subjects.get(request.params.of)?.(request.params.id);
       if (!details) throw new Problem('not-found', 'there is no such trip, station or unit');
-      response.json(details);
+      response.json({ id: request.params.id, ...details });
     })
     .get('/plan-findings', (request, response) => {
       const parameters = new Parameters(request.url);

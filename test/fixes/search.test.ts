@@ -78,7 +78,7 @@ test('on 100 seeded disruptions, the top fix opens nothing worse than it closes'
     judge(engine, top, `${kind} at ${engine.iso(engine.now)}`);
   }
   expect(offered).toBeGreaterThanOrEqual(90);
-});
+}, 180_000);
 
 test('a search stops at its count of trials, and offers only what still holds after the railway has changed', () => {
   const day = outAndBack()

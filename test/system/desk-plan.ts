@@ -25,7 +25,7 @@ function plan() {
     unit,
     legs: trips.map((trip) => ({ trip })),
   });
-  const call = ([station, clock]) => ({ station, departure: at(clock), platform: '1' });
+  const call = ([station, clock], trip) => ({ station, departure: at(clock), platform: `${1 + (trip % 2)}` });
   return [
     ...STATIONS.map(([station, name, lat, lon]) => ({
       type: 'station.set',
@@ -34,7 +34,7 @@ function plan() {
       lat,
       lon,
       minTurnaround: 360,
-      platforms: [{ platform: '1', length: 300 }],
+      platforms: ['1', '2'].map((platform) => ({ platform, length: 300 })),
     })),
     ...STATIONS.slice(1).map(([to], index) => ({
       type: 'section.set',
@@ -51,7 +51,7 @@ function plan() {
       trip,
       line: '7300',
       seatsNeeded: 150,
-      calls: calls.split(', ').map((each) => call(each.split(' '))),
+      calls: calls.split(', ').map((each) => call(each.split(' '), Number(trip))),
     })),
     duty('S1', '2401', '7310', '7313'),
     duty('S2', '2402', '7311', '7312'),

@@ -61,9 +61,10 @@ test('an empty list says why it is empty', async () => {
   const service = await startService();
   await page.goto(service.url);
   await shows('No conflicts in what could be checked.');
+  await reads(page.getByRole('contentinfo'), /Not fully checked: \d+ rules.*No driver/);
   const crewOf = (trip) => ({ type: 'crew-duty.set', crewDuty: `C${trip}`, date: DATE, legs: [{ trip }] });
   await service.command(['7310', '7311', '7312', '7313'].map(crewOf));
-  await shows('No conflicts.');
+  await reads(page.getByRole('contentinfo'), /^(?!.*No driver).*Not fully checked: \d+ rules/);
 
   await service.command(late(10));
   await lists('Delay, train 7310');
