@@ -1,4 +1,6 @@
 import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
+import { runCompiled } from './compiled.ts';
 
 /** The lines of a file of events, a part at a time. */
 export async function* linesOf(path: string): AsyncGenerator<string[]> {
@@ -14,4 +16,14 @@ export async function* linesOf(path: string): AsyncGenerator<string[]> {
 export interface Day {
   readonly plan: string;
   readonly live: string;
+}
+
+/** Simulates a day in a process of its own, which leaves this one's heap as it was. */
+export async function writeDay(folder: string, seed: number, scale: number): Promise<Day> {
+  const day = {
+    plan: join(folder, `plan-${seed}-${scale}.jsonl`),
+    live: join(folder, `live-${seed}-${scale}.jsonl`),
+  };
+  await runCompiled('write-day', { day, seed, scale });
+  return day;
 }

@@ -1,20 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import { createWriteStream } from 'node:fs';
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { cpus } from 'node:os';
-import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Event } from '../domain/events/schemas.ts';
-import { simulate } from '../pipelines/simulator/simulate.ts';
-import { table } from '../src/cli/terminal.ts';
-import { startKafka } from '../test/servers/kafka.ts';
-import type { Day } from './day.ts';
-import { type Figures, summary } from './figures.ts';
-import { throughKafka } from './kafka.ts';
+import type { Bench, Compare, Comparison } from './comparison.ts';
+import { type Day, writeDay } from './day.ts';
+import { tableOf } from './report.ts';
 import { CACHE } from './service.ts';
-
-const SCALES = [1, 10];
 
 const { values: options } = parseArgs({
   options: {
@@ -24,66 +15,40 @@ const { values: options } = parseArgs({
   },
 });
 
-await mkdir(CACHE, { recursive: true });
+const names = (await readdir(join(import.meta.dirname, 'rows'))).map((file) => basename(file, '.ts'));
+const chosen = options.only?.split(',') ?? names;
+if (!chosen.every((name) => names.includes(name))) throw new Error(`--only takes some of ${names.join(',')}`);
+
+const results = join(CACHE, 'results');
+await mkdir(results, { recursive: true });
 const folder = await mkdtemp(join(CACHE, 'bench-'));
+const days = new Map<string, Promise<Day>>();
+function dayOf(seed: number, scale: number): Promise<Day> {
+  const day = days.get(`${seed} ${scale}`) ?? writeDay(folder, seed, scale);
+  days.set(`${seed} ${scale}`, day);
+  return day;
+}
+const seed = Number(options.seed);
+const bench: Bench = {
+  seed,
+  runs: Number(options.runs),
+  folder,
+  day: (scale) => dayOf(seed, scale),
+  warmUp: () => dayOf(0, 0.5),
+};
+
+const comparisons: Comparison[] = [];
 try {
-  console.log(
-    `${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}, seed ${options.seed}\n`,
-  );
-  const days = await Promise.all(SCALES.map((scale) => writeDay(Number(options.seed), scale)));
-  if (options.only !== 'kafka') {
-    const warmUp = await writeDay(0, 0.5);
-    await compare('In process', days, async (day) => {
-      const program = [join(CACHE, 'bench/bench/engine.js'), JSON.stringify(warmUp), JSON.stringify(day)];
-      return JSON.parse(execFileSync(process.execPath, program, { encoding: 'utf8' }));
-    });
-  }
-  if (options.only !== 'engine') {
-    const kafka = await startKafka();
-    await compare('Through Kafka', days, (day) => throughKafka(kafka.brokers, day, folder)).finally(
-      kafka.stop,
-    );
+  console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}, seed ${seed}`);
+  for (const name of chosen) {
+    const started = performance.now();
+    const { compare }: { compare: Compare } = await import(`./rows/${name}.ts`);
+    const own = await compare(bench);
+    await writeFile(join(results, `${name}.json`), JSON.stringify(own));
+    comparisons.push(...own);
+    console.log(`${name} took ${Math.round((performance.now() - started) / 1000)} s`);
   }
 } finally {
   await rm(folder, { recursive: true });
-}
-
-async function writeDay(seed: number, scale: number): Promise<Day> {
-  const simulation = simulate({ seed, scale });
-  const write = async (part: 'plan' | 'live'): Promise<string> => {
-    const path = join(folder, `${part}-${seed}-${scale}.jsonl`);
-    await pipeline(asLines(simulation[part]()), createWriteStream(path));
-    return path;
-  };
-  return { plan: await write('plan'), live: await write('live') };
-}
-
-function* asLines(events: Iterable<Event>): Generator<string> {
-  for (const event of events) yield `${JSON.stringify(event)}\n`;
-}
-
-/** The two sizes take turns, and each ratio is from one turn. */
-async function compare(
-  title: string,
-  days: readonly Day[],
-  measure: (day: Day) => Promise<Figures>,
-): Promise<void> {
-  const turns: [Figures, Figures][] = [];
-  for (let run = 0; run < Number(options.runs); run++)
-    turns.push([await measure(days[0]), await measure(days[1])]);
-  const row = (name: string, read: (figures: Figures) => number): string[] => [
-    name,
-    summary(turns.map(([national]) => read(national))),
-    summary(turns.map(([, large]) => read(large))),
-    summary(turns.map(([national, large]) => read(large) / read(national))),
-  ];
-  const rows = [
-    row('Events a second', (figures) => figures.eventsPerSecond),
-    row('Cost of an event, µs', (figures) => 1e6 / figures.eventsPerSecond),
-    row('p50, ms', (figures) => figures.p50Milliseconds),
-    row('p99, ms', (figures) => figures.p99Milliseconds),
-    row('Loading the plan, s', (figures) => figures.planSeconds),
-    row('Peak memory, MB', (figures) => figures.peakMegabytes),
-  ];
-  console.log(table([title, 'National day', 'Ten times', 'Ratio'], rows));
+  console.log(`\n${tableOf(comparisons)}`);
 }

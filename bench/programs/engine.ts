@@ -1,14 +1,18 @@
-// Runs in a process of its own, compiled as the product is: engine.js WARM_UP_DAY DAY, each as JSON.
 import { createHistogram } from 'node:perf_hooks';
-import { Engine } from '../domain/engine.ts';
-import { readJson } from '../pipelines/decode.ts';
-import { keepHeapSmall } from '../src/heap.ts';
-import { type Day, linesOf } from './day.ts';
-import type { Figures } from './figures.ts';
+import { Engine } from '../../domain/engine.ts';
+import { CORE_RULES, kindsOf, RULES } from '../../domain/rules/index.ts';
+import { readJson } from '../../pipelines/decode.ts';
+import { keepHeapSmall } from '../../src/heap.ts';
+import { type Day, linesOf } from '../day.ts';
+import type { Figures } from '../figures.ts';
+
+const input: { warmUp: Day; day: Day; coreOnly?: boolean } = JSON.parse(process.argv[2]);
+const off = input.coreOnly ? kindsOf(RULES).filter((kind) => !kindsOf(CORE_RULES).includes(kind)) : [];
+const rules = Object.fromEntries(off.map((kind) => [kind, 'off' as const]));
 
 /** From an event's JSON text to its conflicts, with a transaction for each event. Reading the file is not timed. */
 async function run(day: Day): Promise<Figures> {
-  const engine = new Engine({ timeZone: 'Europe/Amsterdam' });
+  const engine = new Engine({ timeZone: 'Europe/Amsterdam', rules });
   const started = performance.now();
   const plan = [];
   for await (const lines of linesOf(day.plan)) plan.push(...lines.flatMap((line) => readJson(line)));
@@ -38,7 +42,6 @@ async function run(day: Day): Promise<Figures> {
   };
 }
 
-const [warmUp, day] = process.argv.slice(2).map((text): Day => JSON.parse(text));
 keepHeapSmall();
-await run(warmUp);
-process.stdout.write(JSON.stringify(await run(day)));
+await run(input.warmUp);
+process.stdout.write(JSON.stringify(await run(input.day)));
