@@ -23,9 +23,12 @@ const holds = (...property) => fc.assert(fc.property(stories, ...property), { nu
 
 function play(engine, step) {
   const result = step.tick ? engine.tick(step.tick) : engine.apply([parseEvent(step)]);
-  // The engine turns its own errors into rejections. A refusal starts with the type of its event.
+  // The engine turns its own errors into rejections. A refusal starts with its event's type, or its plan.
   for (const { status, reason, arrival } of result.outcomes) {
-    if (status === 'rejected' && !reason.startsWith(`${arrival.event.type}: `)) throw new Error(reason);
+    const { type, plan } = arrival.event;
+    const openings = [`${type}: `, `plan ${plan} is not activated`];
+    if (status === 'rejected' && !openings.some((opening) => reason.startsWith(opening)))
+      throw new Error(reason);
   }
   return result;
 }
