@@ -3,119 +3,81 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
-import { subscribe } from '../test/servers/subscriber.ts';
-import { type Day, linesOf } from './day.ts';
-import { type Figures, percentile } from './figures.ts';
-import { startServe } from './service.ts';
+import { topicNames } from '../pipelines/kafka/index.ts';
+import { linesOf } from './day.ts';
+import { type Served, startServe } from './service.ts';
 
-/** The paced stretch starts as the storm breaks, and runs at 1,000 events a second in sends of ten. */
-const STORM = '2027-01-04T15:45';
-const SENDS = { warmUp: 500, timed: 1500, everyMilliseconds: 10, events: 10 };
+/** A topic of train events with one partition, so that a day keeps its order. */
+export interface InputTopic {
+  readonly brokers: string[];
+  readonly prefix: string;
+  /** How many events it holds. */
+  readonly sent: number;
+  send(lines: readonly string[]): Promise<void>;
+  /** Sends a file of JSON Lines. */
+  fill(path: string): Promise<void>;
+  /** Disconnects the producer. */
+  close(): Promise<void>;
+}
 
-/** One event in each send changes a known conflict, and carries its number into the message. */
-const at = '2027-01-04T03:55:00+01:00';
-const date = '2027-01-04';
-const PROBE_PLAN = [
-  {
-    type: 'trip.set',
-    at,
-    trip: 'probe',
-    date,
-    calls: [
-      { station: 'A', departure: '2027-01-04T23:00:00+01:00' },
-      { station: 'B', arrival: '2027-01-04T23:30:00+01:00' },
-    ],
-  },
-  { type: 'duty.set', at, duty: 'probe', date, unit: 'probe', legs: [{ trip: 'probe' }] },
-].map((event) => JSON.stringify(event));
-const probe = (serial: number): string =>
-  JSON.stringify({
-    type: 'defect.reported',
-    at,
-    defect: 'probe',
-    unit: 'probe',
-    effect: 'immobile',
-    text: `probe ${serial}`,
-  });
+export interface Reader extends Served {
+  /** Waits until this many events are stored, and gives the seconds since the service started. */
+  stored(events: number): Promise<number>;
+}
 
-/** `omloop serve` on SQLite, fed through one partition so that the day keeps its order. */
-export async function throughKafka(brokers: string[], day: Day, folder: string): Promise<Figures> {
+/** Makes a topic under a fresh prefix, with kafkajs's ordinary producer. */
+export async function inputTopic(brokers: string[]): Promise<InputTopic> {
   const prefix = `bench-${randomUUID()}`;
-  const topic = `${prefix}.train-events`;
-  const kafka = new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.NOTHING });
-  const admin = kafka.admin();
-  const producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
-  await Promise.all([admin.connect(), producer.connect()]);
-  await admin.createTopics({ topics: [{ topic, numPartitions: 1 }] });
-  let sent = 0;
-  const send = async (lines: readonly string[]): Promise<void> => {
-    sent += lines.length;
-    if (lines.length > 0)
-      await producer.send({ topic, messages: lines.map((value) => ({ value, partition: 0 })) });
+  const topic = topicNames(prefix).trainEvents;
+  await createTopic(brokers, topic);
+  const producer = client(brokers).producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
+  await producer.connect();
+  const input = {
+    brokers,
+    prefix,
+    sent: 0,
+    async send(lines: readonly string[]) {
+      input.sent += lines.length;
+      if (lines.length > 0)
+        await producer.send({ topic, messages: lines.map((value) => ({ value, partition: 0 })) });
+    },
+    async fill(path: string) {
+      for await (const lines of linesOf(path)) await input.send(lines);
+    },
+    close: () => producer.disconnect(),
   };
+  return input;
+}
 
-  for await (const lines of linesOf(day.plan)) await send(lines);
-  await send(PROBE_PLAN);
-  const planned = sent;
-  const evening: string[] = [];
-  for await (const lines of linesOf(day.live)) {
-    if (evening.length > 0 || (lines.length > 0 && JSON.parse(lines[0]).at >= STORM)) evening.push(...lines);
-    else await send(lines);
-  }
-
-  const data = join(folder, prefix);
-  const service = await startServe(['--data', data, '--kafka', brokers.join(), '--topic-prefix', prefix]);
-  try {
-    const started = performance.now();
-    const stored = async (events: number): Promise<number> => {
+/** Starts `omloop serve` on a new SQLite store, which goes when it stops, to read a topic from its beginning. */
+export async function catchUp(
+  { brokers, prefix }: InputTopic,
+  folder: string,
+  options: readonly string[] = [],
+): Promise<Reader> {
+  const data = join(folder, randomUUID());
+  const kafka = ['--kafka', brokers.join(), '--topic-prefix', prefix];
+  const service = await startServe(['--data', data, ...kafka, ...options]);
+  const started = performance.now();
+  return {
+    ...service,
+    async stored(events) {
       for (; ; await sleep(50)) {
         const { input } = await service.status();
         if (input.rejected > 0) throw new Error('the service rejected an event');
         if (input.applied >= events) return (performance.now() - started) / 1000;
       }
-    };
-    const planSeconds = await stored(planned);
-    const eventsPerSecond = (sent - planned) / ((await stored(sent)) - planSeconds);
-    const latencies = await paced(brokers, `${prefix}.conflicts`, evening, send);
-    for (let first = 0; first < evening.length; first += 1000) await send(evening.slice(first, first + 1000));
-    await stored(sent);
-    return {
-      eventsPerSecond,
-      p50Milliseconds: percentile(latencies, 0.5),
-      p99Milliseconds: percentile(latencies, 0.99),
-      planSeconds,
-      peakMegabytes: await service.megabytes('VmHWM'),
-    };
-  } finally {
-    await service.stop();
-    await admin.deleteTopics({ topics: [topic] });
-    await Promise.all([admin.disconnect(), producer.disconnect(), rm(data, { recursive: true })]);
-  }
+    },
+    stop: () => service.stop().then(() => rm(data, { recursive: true })),
+  };
 }
 
-/** The time from when each probe was due to be sent until a `read_committed` subscriber has its change. */
-async function paced(
-  brokers: string[],
-  topic: string,
-  lines: string[],
-  send: (lines: readonly string[]) => Promise<void>,
-): Promise<number[]> {
-  const received = new Map<number, number>();
-  const subscriber = await subscribe(brokers, topic, ({ value, receivedAt }) => {
-    const serial = /\(probe (\d+)\)/.exec(value)?.[1];
-    if (serial) received.set(Number(serial), receivedAt);
-  });
-  await send([probe(0)]);
-  await subscriber.until(() => received.has(0));
+export async function createTopic(brokers: string[], topic: string, numPartitions = 1): Promise<void> {
+  const admin = client(brokers).admin();
+  await admin.connect();
+  await admin.createTopics({ topics: [{ topic, numPartitions }] }).finally(() => admin.disconnect());
+}
 
-  const start = performance.now();
-  const due = (serial: number): number => start + serial * SENDS.everyMilliseconds;
-  const last = SENDS.warmUp + SENDS.timed;
-  for (let serial = 1; serial <= last; serial++) {
-    while (performance.now() < due(serial)) await sleep(Math.max(1, due(serial) - performance.now()));
-    await send([...lines.splice(0, SENDS.events - 1), probe(serial)]);
-  }
-  await subscriber.until(() => received.has(last));
-  await subscriber.close();
-  return [...received].flatMap(([serial, time]) => (serial > SENDS.warmUp ? time - due(serial) : []));
+function client(brokers: string[]): kafkajs.Kafka {
+  return new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.NOTHING });
 }
