@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
+import { Cluster } from '../pipelines/kafka/cluster.ts';
 import { topicNames } from '../pipelines/kafka/index.ts';
 import { linesOf } from './day.ts';
 import { type Served, startServe } from './service.ts';
@@ -30,7 +31,8 @@ export async function inputTopic(brokers: string[]): Promise<InputTopic> {
   const prefix = `bench-${randomUUID()}`;
   const topic = topicNames(prefix).trainEvents;
   await createTopic(brokers, topic);
-  const producer = client(brokers).producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
+  const kafka = new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.NOTHING });
+  const producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
   await producer.connect();
   const input = {
     brokers,
@@ -72,12 +74,8 @@ export async function catchUp(
   };
 }
 
-export async function createTopic(brokers: string[], topic: string, numPartitions = 1): Promise<void> {
-  const admin = client(brokers).admin();
-  await admin.connect();
-  await admin.createTopics({ topics: [{ topic, numPartitions }] }).finally(() => admin.disconnect());
-}
-
-function client(brokers: string[]): kafkajs.Kafka {
-  return new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.NOTHING });
+/** Resolves once the brokers know the topic. */
+export async function createTopic(brokers: string[], topic: string, partitions = 1): Promise<void> {
+  const cluster = new Cluster({ brokers, topicPrefix: '', createTopics: true }, [topic]);
+  await cluster.open(partitions).finally(() => cluster.close());
 }
