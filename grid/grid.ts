@@ -65,7 +65,10 @@ export class Grid {
     this.#depth++;
     try {
       const result = work();
-      return { result, changes: collapse(this.#log), basis: this.#commits };
+      const changes = collapse(this.#log);
+      // A key that was written many times is then undone once.
+      this.#log = [...changes];
+      return { result, changes, basis: this.#commits };
     } finally {
       this.#undo(0);
       this.#depth--;

@@ -1,4 +1,5 @@
 import { BinaryStorage, type Storage } from './binary-storage.ts';
+import { CompositeIndex, type Entry } from './composite-index.ts';
 import type { Fields, Scalar } from './fields.ts';
 import { HashIndex } from './hash-index.ts';
 import { IntervalIndex } from './interval-index.ts';
@@ -20,6 +21,8 @@ export interface MapOptions<Value, Shape> {
   readonly sorted?: readonly NoInfer<keyof Shape & string>[];
   /** Two number fields: the start and the end. */
   readonly interval?: readonly [NoInfer<keyof Shape & string>, NoInfer<keyof Shape & string>];
+  /** For `first = … AND second > …`. The second holds one value. It keeps the values on the heap, whatever the storage. */
+  readonly composite?: readonly [NoInfer<keyof Shape & string>, NoInfer<keyof Shape & string>];
   readonly storage?: 'object' | 'binary';
   readonly codec?: Codec<Value>;
 }
@@ -45,6 +48,7 @@ export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
   readonly #fields: Fields<Value>;
   readonly #storage: Storage<Value>;
   readonly #indexes: Indexes<Value>;
+  readonly #composite: CompositeIndex<Value> | undefined;
   readonly #maintained: readonly Index<Value>[];
   readonly #record: (change: Change) => void;
 
@@ -57,6 +61,7 @@ export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
     const [start, end] = options.interval ?? [];
     const interval =
       start && end ? { start, end, index: new IntervalIndex(fields[start], fields[end]) } : undefined;
+    const pair = options.composite;
 
     this.name = name;
     this.where = each(Object.keys(fields), (field) => new Column(field)) as Columns<Shape>;
@@ -64,10 +69,12 @@ export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
     this.#fields = fields;
     this.#storage = options.storage === 'binary' ? new BinaryStorage() : new Map();
     this.#indexes = { hash, sorted, interval };
+    this.#composite = pair && new CompositeIndex(pair, fields[pair[0]], fields[pair[1]]);
     this.#maintained = [
       ...Object.values(hash),
       ...Object.values(sorted),
       ...(interval ? [interval.index] : []),
+      ...(this.#composite ? [this.#composite] : []),
     ];
     this.#record = record;
   }
@@ -86,7 +93,9 @@ export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
   }
 
   values(keys: Iterable<string> = this.keys()): Value[] {
-    return Array.from(keys, (key) => this.#storage.get(key) as Value);
+    const values: Value[] = [];
+    for (const key of keys) values.push(this.#storage.get(key) as Value);
+    return values;
   }
 
   /** Only within a transaction. Setting undefined deletes the key. */
@@ -115,10 +124,13 @@ export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
   }
 
   /** The entries that match, in no fixed order. */
-  query(predicate: Predicate = and()): [key: string, value: Value][] {
+  query(predicate: Predicate = and()): Entry<Value>[] {
     const bound = bind(predicate, this.#fields);
+    const selected = this.#composite?.select(bound);
+    if (selected?.rest.length === 0) return selected.entries;
     const matches = matcher(bound, this.#fields);
-    const found: [string, Value][] = [];
+    if (selected) return selected.entries.filter(([, value]) => matches(value));
+    const found: Entry<Value>[] = [];
     for (const key of chooseAccess(bound, this.#indexes)?.keys ?? this.keys()) {
       const value = this.#storage.get(key) as Value;
       if (matches(value)) found.push([key, value]);
@@ -128,7 +140,11 @@ export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
 
   /** Names the index that `query` would use, and how many entries it would test. */
   explain(predicate: Predicate = and()): string {
-    const access = chooseAccess(bind(predicate, this.#fields), this.#indexes);
+    const bound = bind(predicate, this.#fields);
+    const selected = this.#composite?.select(bound);
+    if (selected)
+      return `composite index on ${this.#composite?.names.join(', ')}: ${selected.entries.length} of ${this.size} entries`;
+    const access = chooseAccess(bound, this.#indexes);
     return `${access?.description || 'full scan'}: ${access?.keys.size ?? this.size} of ${this.size} entries`;
   }
 

@@ -3,18 +3,25 @@ import { type Comparison, type Predicate, QueryError } from './predicate.ts';
 
 /** Gives each field its declared spelling, and each literal its field's type. */
 export function bind<Value>(predicate: Predicate, fields: Fields<Value>): Predicate {
-  if ('parts' in predicate) return { ...predicate, parts: predicate.parts.map((part) => bind(part, fields)) };
+  if ('parts' in predicate)
+    return { op: predicate.op, parts: predicate.parts.map((part) => bind(part, fields)) };
   if ('part' in predicate) return { ...predicate, part: bind(predicate.part, fields) };
-  const names = Object.keys(fields);
-  const field = names.find((name) => name.toLowerCase() === predicate.field.toLowerCase());
-  if (!field)
-    throw new QueryError(`there is no field ${predicate.field}; the fields are ${names.join(', ')}`);
+  const field = Object.hasOwn(fields, predicate.field)
+    ? predicate.field
+    : declaredName(predicate.field, fields);
   if (!('value' in predicate)) return { ...predicate, field };
   const value = fields[field].literal(predicate.value);
   if (value === undefined) {
     throw new QueryError(`${field} takes ${fields[field].expects}, not ${JSON.stringify(predicate.value)}`);
   }
-  return { ...predicate, field, value };
+  return { op: predicate.op, field, value };
+}
+
+function declaredName<Value>(written: string, fields: Fields<Value>): string {
+  const names = Object.keys(fields);
+  const field = names.find((name) => name.toLowerCase() === written.toLowerCase());
+  if (!field) throw new QueryError(`there is no field ${written}; the fields are ${names.join(', ')}`);
+  return field;
 }
 
 /** As in SQL, a comparison with a missing field is neither true nor false. */

@@ -67,7 +67,7 @@ function smallest(choices: readonly (Access | undefined)[]): Access | undefined 
 function union(choices: readonly (Access | undefined)[]): Access | undefined {
   if (!choices.every((choice) => choice !== undefined)) return undefined;
   return {
-    description: [...new Set(choices.map((choice) => choice.description))].join(' and '),
+    description: [...new Set(choices.flatMap((choice) => choice.description || []))].join(' and '),
     keys: new Set(choices.flatMap((choice) => [...choice.keys])),
   };
 }

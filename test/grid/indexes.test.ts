@@ -23,6 +23,11 @@ const indexed = fc.oneof(
   fc.array(name).map((stops) => where.stop.in(stops)),
   fc.tuple(comparison, number).map(([op, value]) => where.carriages.is(op, value)),
   fc
+    .tuple(name, fc.array(fc.tuple(comparison, number), { minLength: 1, maxLength: 3 }))
+    .map(([stop, bounds]) =>
+      and(where.stop.is('=', stop), ...bounds.map(([op, value]) => where.carriages.is(op, value))),
+    ),
+  fc
     .tuple(comparison, number, comparison, number)
     .map(([starts, high, ends, low]) => and(where.start.is(starts, high), where.finish.is(ends, low))),
 );
@@ -84,7 +89,7 @@ test.each(['object', 'binary'] as const)('indexes on %s storage agree with a sca
 
   fc.assert(fc.property(fc.array(step), fc.array(predicate), agrees), { seed: 1, numRuns: 150 });
 
-  expect([...used].sort()).toEqual(['full', 'hash', 'interval', 'sorted']);
+  expect([...used].sort()).toEqual(['composite', 'full', 'hash', 'interval', 'sorted']);
 });
 
 test('one long interval does not widen the search among short ones', () => {

@@ -26,6 +26,7 @@ export function trainGrid(entries: Record<string, Train> = {}, storage: 'object'
     hash: ['line', 'stop'],
     sorted: ['carriages'],
     interval: ['start', 'finish'],
+    composite: ['stop', 'carriages'],
     storage,
   });
   const plain = grid.map<Train>('plain')({ fields });
