@@ -4,9 +4,16 @@ import type { Fields, Scalar } from './fields.ts';
 import { HashIndex } from './hash-index.ts';
 import { IntervalIndex } from './interval-index.ts';
 import { bind, matcher } from './matcher.ts';
+import { PackedStorage } from './packed-storage.ts';
 import { chooseAccess, type Indexes } from './planner.ts';
 import { and, Column, type Columns, type Predicate } from './predicate.ts';
 import { SortedIndex } from './sorted-index.ts';
+
+const STORAGES: Record<'object' | 'binary' | 'packed', new <Value>() => Storage<Value>> = {
+  object: Map,
+  binary: BinaryStorage,
+  packed: PackedStorage,
+};
 
 /** A more compact form of a map's values, for a store that writes them often. */
 export interface Codec<Value> {
@@ -23,7 +30,7 @@ export interface MapOptions<Value, Shape> {
   readonly interval?: readonly [NoInfer<keyof Shape & string>, NoInfer<keyof Shape & string>];
   /** For `first = … AND second > …`. The second holds one value. It keeps the values on the heap, whatever the storage. */
   readonly composite?: readonly [NoInfer<keyof Shape & string>, NoInfer<keyof Shape & string>];
-  readonly storage?: 'object' | 'binary';
+  readonly storage?: keyof typeof STORAGES;
   readonly codec?: Codec<Value>;
 }
 
@@ -67,7 +74,7 @@ export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
     this.where = each(Object.keys(fields), (field) => new Column(field)) as Columns<Shape>;
     this.codec = options.codec;
     this.#fields = fields;
-    this.#storage = options.storage === 'binary' ? new BinaryStorage() : new Map();
+    this.#storage = new STORAGES[options.storage ?? 'object']();
     this.#indexes = { hash, sorted, interval };
     this.#composite = pair && new CompositeIndex(pair, fields[pair[0]], fields[pair[1]]);
     this.#maintained = [

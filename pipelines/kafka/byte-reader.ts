@@ -33,11 +33,16 @@ export class ByteReader {
     return negative ? -value - 1 : value;
   }
 
-  /** A view, not a copy. A negative length stands for null. */
+  /** Gives where the skipped bytes begin. A negative length stands for null, which takes none. */
+  skip(length: number): number {
+    const start = this.at;
+    if (length > 0) this.at += length;
+    return start;
+  }
+
+  /** A view, not a copy. */
   bytes(length: number): Buffer | null {
-    if (length < 0) return null;
-    this.at += length;
-    return this.buffer.subarray(this.at - length, this.at);
+    return length < 0 ? null : this.buffer.subarray(this.skip(length), this.at);
   }
 
   array<Item>(readItem: () => Item): Item[] {

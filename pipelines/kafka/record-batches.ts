@@ -2,19 +2,8 @@
 import { Refusal } from '../../domain/refusal.ts';
 import { ByteReader } from './byte-reader.ts';
 import { decompress } from './codecs.ts';
-import type { Offset, TopicPartition } from './topics.ts';
-
-export interface KafkaRecord extends TopicPartition {
-  offset: number;
-  /** Views of a whole fetch: copy what is kept for long. */
-  key: Buffer | null;
-  value: Buffer | null;
-  contentType?: string;
-  /** In milliseconds since 1970. */
-  timestamp: number;
-  /** Why its batch could not be read. It then stands for that whole batch, whose bytes are its value. */
-  fault?: string;
-}
+import { KafkaRecord } from './record.ts';
+import type { Offset } from './topics.ts';
 
 export interface AbortedTransaction {
   producerId: number;
@@ -84,6 +73,15 @@ export function* recordBatches(bytes: Buffer, aborted: AbortedTransaction[]): Ge
   }
 }
 
+/** The offset after the whole batches of a fetch from `next`. An unreadable one is left to its reader to report. */
+export function endOfBatches(bytes: Buffer, next: number): number {
+  let end = next;
+  try {
+    for (const batch of recordBatches(bytes, [])) end = Math.max(end, batch.next);
+  } catch {}
+  return end;
+}
+
 /** Appends a batch's records, except those before `from`, and gives their size in bytes. */
 export async function readBatch(batch: RecordBatch, from: Offset, records: KafkaRecord[]): Promise<number> {
   try {
@@ -92,24 +90,16 @@ export async function readBatch(batch: RecordBatch, from: Offset, records: Kafka
     return body.length;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const { topic, partition } = from;
-    const fault = `offsets ${batch.baseOffset} to ${batch.next - 1}: ${error.message}`;
-    records.push({
-      topic,
-      partition,
-      offset: batch.next - 1,
-      key: null,
-      value: batch.body,
-      timestamp: batch.baseTimestamp,
-      fault,
-    });
+    const record = new KafkaRecord(from, batch.next - 1, batch.baseTimestamp, batch.body);
+    record.valueLength = batch.body.length;
+    record.fault = `offsets ${batch.baseOffset} to ${batch.next - 1}: ${error.message}`;
+    records.push(record);
     return batch.body.length;
   }
 }
 
 /** Appends the records of a batch's uncompressed body, except those before `from`. */
 export function readRecords(batch: RecordBatch, body: Buffer, from: Offset, records: KafkaRecord[]): void {
-  const { topic, partition, next } = from;
   const reader = new ByteReader(body);
   let headers = body.subarray(0, 0);
   let contentType: string | undefined;
@@ -119,16 +109,19 @@ export function readRecords(batch: RecordBatch, body: Buffer, from: Offset, reco
     reader.at += 1; // Attributes, unused.
     const createTime = batch.baseTimestamp + reader.varint();
     const offset = batch.baseOffset + reader.varint();
-    if (offset >= next) {
-      const key = reader.bytes(reader.varint());
-      const value = reader.bytes(reader.varint());
+    if (offset >= from.next) {
+      const record = new KafkaRecord(from, offset, batch.appendTime ?? createTime, body);
+      record.keyLength = reader.varint();
+      record.keyAt = reader.skip(record.keyLength);
+      record.valueLength = reader.varint();
+      record.valueAt = reader.skip(record.valueLength);
       // A producer gives nearly every record the same headers, and making text is the dearest step.
       if (!sameBytes(headers, body, reader.at, end)) {
         headers = body.subarray(reader.at, end);
         contentType = readContentType(reader);
       }
-      const timestamp = batch.appendTime ?? createTime;
-      records.push({ topic, partition, offset, key, value, contentType, timestamp });
+      record.contentType = contentType;
+      records.push(record);
     }
     reader.at = end;
   }

@@ -4,7 +4,8 @@ import { type Fetched, fetchFrom, logBounds } from './fetch.ts';
 import { OffsetMirror } from './offset-mirror.ts';
 import { type Position, Positions } from './positions.ts';
 import type { Address } from './protocol.ts';
-import { type KafkaRecord, readBatch, recordBatches } from './record-batches.ts';
+import type { KafkaRecord } from './record.ts';
+import { endOfBatches, readBatch, recordBatches } from './record-batches.ts';
 import { type Connectivity, pause, Session } from './session.ts';
 import type { KafkaSettings, Log } from './settings.ts';
 import { inputTopics, type Offset, partitionName } from './topics.ts';
@@ -38,6 +39,8 @@ const SURVEY_EVERY_MS = 1000;
 const STOP_GRACE_MS = 300;
 /** Bounds what a well-compressed fetch unpacks at a time. */
 const DELIVERY_BYTES = 1 << 20;
+/** Few enough to be done with before the collector has to move them. */
+const DELIVERY_RECORDS = 2000;
 
 /** Reads the committed records of the input topics, each once and in its partition's order. */
 export class KafkaSource {
@@ -132,12 +135,17 @@ export class KafkaSource {
   }
 
   async #read(cluster: Cluster, leader: Address, positions: Position[]): Promise<void> {
-    for (;;) {
+    for (let ahead: Promise<Fetched[]> | undefined; ; ) {
       await this.#taken;
       const broker = await cluster.broker(leader);
       // Each partition comes first in turn, so that a busy one starves no other.
       positions.push(...positions.splice(0, 1));
-      for (const fetched of await fetchFrom(broker, positions)) {
+      const reply = await (ahead ?? fetchFrom(broker, positions));
+      // The broker prepares the next part of a backlog while this one is taken.
+      const rest = backlogAfter(reply, positions);
+      ahead = rest && fetchFrom(broker, rest);
+      ahead?.catch(() => {});
+      for (const fetched of reply) {
         const position = this.#positions.of(fetched);
         if (fetched.outOfRange) {
           const [start] = await logBounds(broker, [position], 'start');
@@ -145,7 +153,8 @@ export class KafkaSource {
           this.#positions.relocate(position, start.next, end.next);
           continue;
         }
-        position.end = fetched.stableEnd;
+        // A reply that was fetched ahead may be older than the last measure.
+        position.end = Math.max(position.end ?? 0, fetched.stableEnd);
         if (fetched.batches.length === 0) continue;
         for await (const delivery of unpack(fetched, position)) {
           await this.#deliver(delivery, position, cluster.signal);
@@ -170,6 +179,21 @@ export class KafkaSource {
   }
 }
 
+/** Where the positions will be once a reply has been taken, if the leader is known to have more by then. */
+function backlogAfter(reply: Fetched[], positions: Position[]): Offset[] | undefined {
+  if (reply.some(({ outOfRange }) => outOfRange)) return undefined;
+  const byName = new Map(reply.map((fetched) => [partitionName(fetched), fetched]));
+  let more = false;
+  const offsets = positions.map(({ topic, partition, next }) => {
+    const fetched = byName.get(partitionName({ topic, partition }));
+    if (!fetched) return { topic, partition, next };
+    const after = endOfBatches(fetched.batches, next);
+    more ||= after < fetched.stableEnd;
+    return { topic, partition, next: after };
+  });
+  return more ? offsets : undefined;
+}
+
 async function* unpack(fetched: Fetched, from: Offset): AsyncGenerator<Delivery> {
   let records: KafkaRecord[] = [];
   let { next } = from;
@@ -178,7 +202,7 @@ async function* unpack(fetched: Fetched, from: Offset): AsyncGenerator<Delivery>
     for (const batch of recordBatches(fetched.batches, fetched.aborted)) {
       if (batch.visible) bytes += await readBatch(batch, from, records);
       next = Math.max(next, batch.next);
-      if (bytes < DELIVERY_BYTES) continue;
+      if (bytes < DELIVERY_BYTES && records.length < DELIVERY_RECORDS) continue;
       yield { records, next };
       records = [];
       bytes = 0;

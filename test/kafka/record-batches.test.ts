@@ -47,6 +47,7 @@ test('what kafkajs encodes is decoded, at offsets and times beyond 32 bits', asy
       expect(records).toMatchObject(
         written.map(({ key, value, timestampDelta }, index) => ({
           key,
+          keyText: key === null ? null : key.toString(),
           value,
           offset: offset + index,
           timestamp: firstTimestamp + timestampDelta,
@@ -55,6 +56,19 @@ test('what kafkajs encodes is decoded, at offsets and times beyond 32 bits', asy
     },
   );
   await fc.assert(roundTrip, { seed: 1 });
+});
+
+test('a key is read as text, whatever its length and letters', async () => {
+  const keys = ['', 'ASD/UT', 'Liège', 'x'.repeat(24), 'x'.repeat(25), null];
+
+  const { records } = decode(
+    await encode(
+      0,
+      keys.map((key) => ({ key, value: 'a' })),
+    ),
+  );
+
+  expect(records.map(({ keyText }) => keyText)).toEqual(keys);
 });
 
 test('a batch that the size limit cut short, at any byte, waits for the next fetch', async () => {
