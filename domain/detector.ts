@@ -2,7 +2,9 @@ import type { ConflictChange } from './conflict.ts';
 import type { ConflictMaps, OpenConflict } from './conflict-maps.ts';
 import type { Dirt } from './derived/dirt.ts';
 import type { Dirty } from './derived/dirty.ts';
+import { lookAhead, lookedAheadTo, mayFallSilent } from './derived/quiet-units.ts';
 import type { Run } from './derived/types.ts';
+import type { Fix } from './facts/types.ts';
 import { type Examined, idOf, Judge, type Pass } from './judge.ts';
 import type { Railway } from './railway.ts';
 import { type Lacks, lacksReader } from './rules/lacks.ts';
@@ -78,15 +80,25 @@ export class Detector {
     for (const key of dirt.standingClashes.take())
       if (this.#railway.clashes.get(key) && open.hash('subject').has(`clash/${key}`))
         dirt.subjects.clash.add(key);
-    for (const unit of dirt.located.take())
-      if (this.#watchesFixes && !verdicts.get(`fix/${unit}`)?.isAhead) dirt.subjects.fix.add(unit);
+    const located = dirt.located.take();
+    if (this.#watchesFixes) this.#followFixes(located, now, dirt.subjects.fix);
     for (const { about, rules, dirty } of this.#subjectsIn(dirt)) {
       for (const key of dirty.take())
         if (rules.length > 0)
           this.#judge.judge(`${about}/${key}`, this.#examineSubject(about, key, strict), pass);
     }
-    if (this.nextReview() <= now) this.#review(verdicts.sorted('reviewAt').keys(undefined, now), pass);
+    if (this.#nextVerdict() <= now) this.#review(verdicts.sorted('reviewAt').keys(undefined, now), pass);
     return pass.changes;
+  }
+
+  #followFixes(located: readonly string[], now: Seconds, due: Dirty): void {
+    const railway = this.#railway;
+    lookAhead(railway, now, due);
+    for (const unit of located) {
+      const verdict = this.#maps.verdicts.get(`fix/${unit}`);
+      if (verdict ? !verdict.isAhead : mayFallSilent(railway, railway.facts.positions.get(unit) as Fix))
+        due.add(unit);
+    }
   }
 
   #subjectsIn(dirt: Dirt): Subjects {
@@ -122,6 +134,11 @@ export class Detector {
 
   /** When time alone will next change a conflict. */
   nextReview(): Seconds {
+    const looksAhead = this.#watchesFixes && this.#railway.facts.positions.size > 0;
+    return Math.min(this.#nextVerdict(), looksAhead ? lookedAheadTo(this.#railway) : Infinity);
+  }
+
+  #nextVerdict(): Seconds {
     return (this.#maps.verdicts.sorted('reviewAt').lowest() as Seconds | undefined) ?? Infinity;
   }
 

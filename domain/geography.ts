@@ -12,17 +12,30 @@ export const TOP_METRES_PER_SECOND = 55;
 const EARTH_RADIUS_METRES = 6_371_000;
 const RADIANS = Math.PI / 180;
 
-/** From a point to the straight line between two others, and that line's length. Right for a few hundred km. */
-export function offLine(point: Position, a: Position, b: Position): { metres: number; length: number } {
+/**
+ * Whether a point lies near a line through latitudes and longitudes in a row: within `metres` of one of its
+ * straight parts, plus a share of that part's length. Right for parts of a few hundred km.
+ */
+export function isNearLine(
+  { lat, lon }: Position,
+  line: readonly number[],
+  metres: number,
+  share: number,
+): boolean {
   const north = EARTH_RADIUS_METRES * RADIANS;
-  const east = north * Math.cos(point.lat * RADIANS);
-  const x = (point.lon - a.lon) * east;
-  const y = (point.lat - a.lat) * north;
-  const dx = (b.lon - a.lon) * east;
-  const dy = (b.lat - a.lat) * north;
-  const square = dx * dx + dy * dy;
-  const along = Math.max(0, Math.min(1, (x * dx + y * dy) / (square || 1)));
-  return { metres: Math.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2), length: Math.sqrt(square) };
+  const east = north * Math.cos(lat * RADIANS);
+  for (let start = 0; start < line.length; start += 2) {
+    const end = Math.min(start + 2, line.length - 2);
+    const y = (lat - line[start]) * north;
+    const x = (lon - line[start + 1]) * east;
+    const dy = (line[end] - line[start]) * north;
+    const dx = (line[end + 1] - line[start + 1]) * east;
+    const square = dx * dx + dy * dy;
+    const along = Math.max(0, Math.min(1, (x * dx + y * dy) / (square || 1)));
+    if (Math.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2) <= metres + share * Math.sqrt(square))
+      return true;
+  }
+  return false;
 }
 
 /** The great-circle distance. */

@@ -27,7 +27,8 @@ export function idOf(kind: string, { key }: Finding): string {
   return hash('sha256', `${kind}\n${key}`, 'hex').slice(0, 20);
 }
 
-const sortedSet = (items: readonly string[]): string[] => [...new Set(items)].sort();
+const sortedSet = (items: readonly string[]): string[] =>
+  items.length < 2 ? [...items] : [...new Set(items)].sort();
 
 /** Applies the clock to what the rules found, and diffs the conflicts. */
 export class Judge {
@@ -118,7 +119,9 @@ export class Judge {
       station: finding.station,
       trips: finding.trips,
       duties: sortedSet(pieces.map((piece) => piece.duty)),
-      units: sortedSet(finding.units ?? pieces.flatMap((piece) => piece.unit ?? [])),
+      units: sortedSet(
+        finding.units ?? pieces.map((piece) => piece.unit).filter((unit) => unit !== undefined),
+      ),
       ...(shortfall !== undefined && { shortfall }),
       ...(overdue && { overdue }),
       message: finding.explain.en(words),

@@ -18,6 +18,7 @@ import type {
 import { declareFacts, type Facts } from './facts/maps.ts';
 import { metresBetween } from './geography.ts';
 import type { Settings } from './settings.ts';
+import type { Seconds } from './time.ts';
 
 /** The facts, and all that is derived from them: what a rule may look at. */
 export interface Railway extends ReturnType<typeof declareDerived> {
@@ -65,6 +66,7 @@ function declareDerived(grid: Grid) {
     /** The pairs of bookings that overlap, and those of them whose forecasts do. */
     encounters: grid.map<Clash>('encounters')({ fields: { tripKey }, hash: ['tripKey'] }),
     clashes: grid.map<Clash>('clashes')({ fields: { tripKey }, hash: ['tripKey'] }),
+    lookahead: grid.map<Seconds>('lookahead')(),
     /** The units whose latest fix is not where they would be if they ran to plan. */
     strays: grid.map<true>('strays')(),
     fleet: grid.map<FleetUnit>('fleet')({

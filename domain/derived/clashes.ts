@@ -24,7 +24,10 @@ export function deriveClashes(
     search.follow(shift);
     for (const link of shift.run.onward) {
       const arrival = forecastArrival(link.a, shift.after);
-      if (arrival !== forecastArrival(link.a, shift.before)) search.followInbound(link, arrival);
+      const before = forecastArrival(link.a, shift.before);
+      if (arrival < before && link.b.departure - link.a.arrival < railway.settings.stablingSeconds)
+        search.bookInbound(link, arrival);
+      if (arrival !== before) search.followInbound(link);
     }
   }
   search.finish();
@@ -68,16 +71,17 @@ class Search {
   }
 
   /** A unit that turns on its platform holds it from its arrival. */
-  followInbound({ b }: Link, arrival: Seconds): void {
-    const { bookings, encounters, runs } = this.#railway;
-    const booked = bookings.get(b.tripKey);
+  bookInbound({ b }: Link, arrival: Seconds): void {
+    const booked = this.#railway.bookings.get(b.tripKey);
     const start = booked?.bookings.find(({ call, stretch }) => call === b.from && !stretch);
-    if (!booked || !start) return;
-    if (arrival < start.earliest) {
-      const run = runs.get(b.tripKey) as Run;
-      if (occupation(this.#railway, run, start).start < start.earliest)
-        this.#rebook(run, booked, booked.times, (each) => each === start);
-    }
+    if (!booked || !start || arrival >= start.earliest) return;
+    const run = this.#railway.runs.get(b.tripKey) as Run;
+    if (occupation(this.#railway, run, start).start < start.earliest)
+      this.#rebook(run, booked, booked.times, (each) => each === start);
+  }
+
+  followInbound({ b }: Link): void {
+    const { encounters } = this.#railway;
     if (!encounters.hash('tripKey').has(b.tripKey)) return;
     for (const key of encounters.hash('tripKey').keys(b.tripKey))
       if (encounters.get(key)?.some(({ tripKey, call }) => tripKey === b.tripKey && call === b.from))

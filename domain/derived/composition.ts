@@ -24,6 +24,8 @@ export function isTurned(run: Run, first: number, last: number): boolean {
 
 /** The train on a hop, one piece for each unit. */
 export function unitsOn({ formations }: Run, hop: number): Piece[] {
+  const formation = formations[hop];
+  if (formation && formation.pieces.length === formation.types.length) return [...formation.pieces];
   const pieces = formations[hop]?.pieces ?? [];
   return pieces.filter((piece) => piece === pieces.find(({ rotation }) => rotation === piece.rotation));
 }

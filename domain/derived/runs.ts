@@ -54,7 +54,9 @@ export function runOf(railway: Railway, key: string, trip: Trip): Run {
     paths,
     drivers,
     mayLackDriver:
-      drivers.some(({ absences }) => absences.length > 0) || !!railway.facts.formerCrews.get(key),
+      drivers.some(({ absences }) => absences.length > 0) ||
+      (!!railway.facts.formerCrews.get(key) &&
+        paths.some((_, hop) => !cancelled[hop] && !drivers.some(({ from, to }) => from <= hop && hop < to))),
     crewLinks,
     crewOnward,
     holds: crewLinks.length > 0 ? links.concat(crewLinks) : own,

@@ -5,8 +5,11 @@ import { occupation } from './occupation.ts';
 import type { Booking, Run, Schedule, Use } from './types.ts';
 
 /** How much earlier and later than it was booked a moment may come, before it is booked again. */
-const EARLIER = 50;
+const EARLIER = 80;
 const LATER = 100;
+
+/** Once a booking of this length has gone, it pays to find the longest that is left. */
+const LONG = 900;
 
 export function isAsBooked(time: Seconds, booked: Seconds): boolean {
   return booked - EARLIER <= time && time <= booked + LATER;
@@ -19,7 +22,7 @@ export function bookingOf(railway: Railway, run: Run, use: Use, times: readonly 
   return {
     tripKey,
     // Bookings share the text of their place.
-    place: railway.schedules.get(place)?.bookings[0].place ?? place,
+    place: 'earliest' in use ? place : (railway.schedules.get(place)?.bookings[0].place ?? place),
     call,
     stretch,
     earliest: Math.floor(start) - EARLIER - 1,
@@ -40,59 +43,69 @@ export function isMoved(
 /** Gathers changes to the bookings, so that each place's schedule is written once. */
 export class Rebooking {
   readonly #railway: Railway;
-  readonly #places = new Map<string, Booking[]>();
+  readonly #places = new Map<string, { bookings: Booking[]; starts: Seconds[]; longest: Seconds }>();
 
   constructor(railway: Railway) {
     this.#railway = railway;
   }
 
   add(booking: Booking): void {
-    const listed = this.#at(booking.place);
-    listed.splice(firstFrom(listed, booking.earliest), 0, booking);
+    const draft = this.#at(booking.place);
+    const index = firstFrom(draft.starts, booking.earliest);
+    draft.bookings.splice(index, 0, booking);
+    draft.starts.splice(index, 0, booking.earliest);
+    draft.longest = Math.max(draft.longest, lengthOf(booking));
   }
 
   remove(booking: Booking): void {
-    const listed = this.#at(booking.place);
-    listed.splice(listed.indexOf(booking), 1);
+    const draft = this.#at(booking.place);
+    const index = draft.bookings.indexOf(booking);
+    draft.bookings.splice(index, 1);
+    draft.starts.splice(index, 1);
+    if (lengthOf(booking) === draft.longest && draft.longest > LONG)
+      draft.longest = draft.bookings.reduce((most, other) => Math.max(most, lengthOf(other)), 0);
   }
 
   finish(): void {
     const { schedules } = this.#railway;
-    for (const [place, bookings] of this.#places) schedules.set(place, scheduleOf(bookings));
+    for (const [place, draft] of this.#places)
+      schedules.set(place, draft.bookings.length > 0 ? draft : undefined);
   }
 
-  #at(place: string): Booking[] {
-    const bookings = this.#places.get(place) ?? this.#railway.schedules.get(place)?.bookings.slice() ?? [];
-    this.#places.set(place, bookings);
-    return bookings;
+  #at(place: string) {
+    let draft = this.#places.get(place);
+    if (!draft) {
+      const { bookings = [], starts = [], longest = 0 } = this.#railway.schedules.get(place) ?? {};
+      draft = { bookings: bookings.slice(), starts: starts.slice(), longest };
+      this.#places.set(place, draft);
+    }
+    return draft;
   }
 }
 
-function scheduleOf(bookings: readonly Booking[]): Schedule | undefined {
-  let longest = 0;
-  for (const { earliest, latest } of bookings) longest = Math.max(longest, latest - earliest);
-  return bookings.length > 0 ? { bookings, longest } : undefined;
+function lengthOf({ earliest, latest }: Booking): Seconds {
+  return latest - earliest;
 }
 
 /** The bookings of other trips that share some time with one. */
 export function neighboursOf({ schedules }: Railway, booking: Booking, seconds: Seconds): Booking[] {
-  const { bookings, longest } = schedules.get(booking.place) as Schedule;
+  const { bookings, starts, longest } = schedules.get(booking.place) as Schedule;
   const found: Booking[] = [];
-  for (let index = firstFrom(bookings, booking.earliest - longest); index < bookings.length; index++) {
+  for (let index = firstFrom(starts, booking.earliest - longest); index < bookings.length; index++) {
+    if (starts[index] > booking.latest - seconds) break;
     const other = bookings[index];
-    if (other.earliest > booking.latest - seconds) break;
     if (other.latest >= booking.earliest + seconds && other.tripKey !== booking.tripKey) found.push(other);
   }
   return found;
 }
 
 /** The index of the first booking that starts at or after a time. */
-function firstFrom(bookings: readonly Booking[], time: Seconds): number {
+function firstFrom(starts: readonly Seconds[], time: Seconds): number {
   let low = 0;
-  let high = bookings.length;
+  let high = starts.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (bookings[middle].earliest < time) low = middle + 1;
+    if (starts[middle] < time) low = middle + 1;
     else high = middle;
   }
   return low;

@@ -56,7 +56,10 @@ export function pathAlong(railway: Railway, stations: readonly string[]): Path {
       return { section, from, to, enters: share(index), leaves: share(index + 1), singleTrack, requires };
     }),
     metres: metres.every((part) => part !== undefined) ? sum(metres) : undefined,
-    positions: positions[0] && positions.at(-1) && positions.filter((position) => position !== undefined),
+    positions:
+      positions[0] &&
+      positions.at(-1) &&
+      positions.flatMap((position) => (position ? [position.lat, position.lon] : [])),
   };
 }
 

@@ -1,6 +1,5 @@
 import type { Cause } from '../conflict.ts';
 import type { Availability, Blockage, Decision, Trip, Unit, UnitType } from '../facts/types.ts';
-import type { Position } from '../geography.ts';
 import type { Seconds } from '../time.ts';
 
 /** The ways out of a station. */
@@ -34,8 +33,8 @@ export interface Path extends Track {
   readonly stretches: readonly Stretch[];
   /** Undefined unless each section has its `km`, or positions at both ends. */
   readonly metres: number | undefined;
-  /** Of those stations that have one. Undefined unless both ends do. */
-  readonly positions: readonly Position[] | undefined;
+  /** The latitude and longitude of each station that has them, in a row. Undefined unless both ends do. */
+  readonly positions: readonly number[] | undefined;
 }
 
 /** A longest stretch of running hops within a leg. Its times are planned ones. */
@@ -156,7 +155,7 @@ export interface Run {
   /** By hop. */
   readonly paths: readonly Path[];
   readonly drivers: readonly Driver[];
-  /** Whether a driver is away at some time, or one has been taken off it. */
+  /** Whether a driver is away at some time, or one has been taken off it and a hop has none. */
   readonly mayLackDriver: boolean;
   /** The drivers' links into it, but for those who come in on its own unit. */
   readonly crewLinks: readonly Link[];
@@ -222,6 +221,9 @@ export interface Booked {
 export interface Schedule {
   /** In order of `earliest`. */
   readonly bookings: readonly Booking[];
+  /** Their `earliest`, to search without touching them. */
+  readonly starts: readonly Seconds[];
+  /** None is longer. */
   readonly longest: Seconds;
 }
 

@@ -1,6 +1,6 @@
 import { arrivalAt, departureFrom, plannedTimes } from '../facts/calls.ts';
 import type { Fix } from '../facts/types.ts';
-import { metresBetween, offLine, type Position, TOP_METRES_PER_SECOND } from '../geography.ts';
+import { isNearLine, metresBetween, type Position, TOP_METRES_PER_SECOND } from '../geography.ts';
 import { awaitsActual } from '../overdue.ts';
 import { type Railway, samePlace } from '../railway.ts';
 import { MINUTE, type Seconds } from '../time.ts';
@@ -24,12 +24,14 @@ export interface Leeway {
   /** How many of a rotation's pieces may have begun by a time. */
   begun(railway: Railway, rotation: Rotation, time: Seconds): number;
   earliest(railway: Railway, piece: Piece, moment: number): Seconds;
+  expected(railway: Railway, piece: Piece, moment: number): Seconds;
   latest(railway: Railway, piece: Piece, moment: number): Seconds;
 }
 
 export const TO_PLAN: Leeway = {
   begun: (_, rotation, time) => countBefore(rotation, time + MARGIN + 1),
   earliest: (_, { trip }, moment) => plannedTimes(trip)[moment] - MARGIN,
+  expected: (_, { trip }, moment) => plannedTimes(trip)[moment],
   latest: (_, { trip }, moment) => plannedTimes(trip)[moment] + MARGIN,
 };
 
@@ -40,6 +42,8 @@ export const BY_REPORTS: Leeway = {
     1,
   earliest: ({ forecasts }, { trip, tripKey }, moment) =>
     Math.min(plannedTimes(trip)[moment], forecasts.get(tripKey)?.times[moment] ?? Infinity) - MARGIN,
+  expected: ({ forecasts }, { trip, tripKey }, moment) =>
+    (forecasts.get(tripKey)?.times ?? plannedTimes(trip))[moment],
   latest(railway, piece, moment) {
     const { times = [], lastActual = -1 } = railway.forecasts.get(piece.tripKey) ?? {};
     if (lastActual >= moment) return times[moment] + MARGIN;
@@ -78,7 +82,10 @@ export function fitsRotation(railway: Railway, fix: Fix, leeway: Leeway): boolea
     } else {
       // The plan does not say what the unit does in this time, so it need only be within reach.
       const canHaveCome = stands === undefined || sighting.isWithin(stands, fix.at - from);
-      if (canHaveCome && (!next || sighting.isWithin(originOf(next), to - fix.at))) return true;
+      // A train may leave late unreported, but a unit that is far away is no excuse for that.
+      const due = next ? Math.max(fix.at, leeway.expected(railway, next, departureFrom(next.from))) : to;
+      const spare = Math.min(to, due + MARGIN) - fix.at;
+      if (canHaveCome && (!next || sighting.isWithin(originOf(next), spare))) return true;
     }
   }
   return false;
@@ -127,15 +134,7 @@ class Sighting {
       // A sensor at a station that no trip calls at may lie anywhere.
       return this.#station === undefined || !this.#railway.junctions.get(this.#station);
     }
-    for (let index = 0; index < positions.length; index++) {
-      const { metres, length } = offLine(
-        this.#position,
-        positions[index],
-        positions[index + 1] ?? positions[index],
-      );
-      if (metres <= this.#railway.settings.positionMetres + CURVE * length) return true;
-    }
-    return false;
+    return isNearLine(this.#position, positions, this.#railway.settings.positionMetres, CURVE);
   }
 
   #metresTo(station: string): number | undefined {

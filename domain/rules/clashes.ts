@@ -1,7 +1,7 @@
 import { type Cause, PLAN } from '../conflict.ts';
 import { causeAt } from '../derived/forecast.ts';
 import { type Interval, occupation, overlapOf, plannedOccupation } from '../derived/occupation.ts';
-import type { Forecast, Run, Use } from '../derived/types.ts';
+import type { Forecast, Piece, Run, Use } from '../derived/types.ts';
 import { platformChange } from '../facts/alterations.ts';
 import { departureFrom } from '../facts/calls.ts';
 import type { Railway } from '../railway.ts';
@@ -21,38 +21,40 @@ type ClashFinding = Pick<Finding, 'severity' | 'station' | 'explain'>;
  * overlap that the plan holds is a finding about the plan, until it has grown by the tolerance.
  */
 export function eachClash(
-  describe: (first: Party, second: Party, overlap: Seconds, railway: Railway) => ClashFinding | undefined,
+  place: 'platform' | 'section',
+  describe: (first: Party, second: Party, overlap: Seconds, railway: Railway) => ClashFinding,
 ): (key: string, railway: Railway) => readonly Finding[] {
   return (key, railway) => {
     const clash = railway.clashes.get(key);
-    if (!clash) return NOTHING;
+    if (!clash || (place === 'section') !== (clash[0].stretch !== undefined)) return NOTHING;
     const parties = clash.map((use): Party => {
       const run = railway.runs.get(use.tripKey) as Run;
-      return { run, use, ...occupation(railway, run, use) };
+      const { start, end } = occupation(railway, run, use);
+      return { run, use, start, end };
     });
-    const [first, second] = parties.sort((a, b) => a.start - b.start);
+    if (parties[1].start < parties[0].start) parties.reverse();
+    const [first, second] = parties;
     const overlap = overlapOf(first, second);
-    const found = describe(first, second, overlap, railway);
-    if (!found) return NOTHING;
+    const { severity, station, explain } = describe(first, second, overlap, railway);
 
-    const moved = parties.flatMap((party) => replatforming(railway, party) ?? []);
+    const moved = replatforming(railway, first) ?? replatforming(railway, second);
     const planned = parties.map(({ run, use }) => plannedOccupation(railway, run, use));
-    const plannedOverlap = moved.length > 0 ? 0 : overlapOf(planned[0], planned[1]);
+    const plannedOverlap = moved ? 0 : overlapOf(planned[0], planned[1]);
     const inPlan = plannedOverlap > 0 && overlap < plannedOverlap + railway.settings.toleranceSeconds;
     return [
       {
-        ...found,
+        severity,
+        station,
+        explain,
         key,
         inPlan,
         date: second.run.trip.date,
         offset: second.run.trip.offset,
         dueAt: Math.max(planned[0].start, planned[1].start),
         trips: parties.map(({ run }) => run.trip.trip),
-        pieces: parties.flatMap(
-          ({ run, use }) => (run.formations[use.call] ?? run.formations[use.call - 1])?.pieces ?? [],
-        ),
+        pieces: [...piecesOf(first), ...piecesOf(second)],
         shortfall: Math.round(overlap),
-        cause: inPlan ? PLAN : (moved[0] ?? shiftOf(railway, parties)),
+        cause: inPlan ? PLAN : (moved ?? shiftOf(railway, parties)),
         moments: parties.map(({ use }) => ({ tripKey: use.tripKey, moment: lastMoment(use) })),
         endsAt: Math.min(first.end, second.end),
         arithmetic: (say) => [
@@ -67,6 +69,9 @@ export function eachClash(
     ];
   };
 }
+
+const piecesOf = ({ run, use }: Party): readonly Piece[] =>
+  (run.formations[use.call] ?? run.formations[use.call - 1])?.pieces ?? [];
 
 const lastMoment = ({ call, stretch }: Use): number => departureFrom(call) + (stretch ? 1 : 0);
 

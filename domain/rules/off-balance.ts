@@ -1,6 +1,7 @@
 import { PLAN } from '../conflict.ts';
 import { type Balance, balancesOf } from '../derived/stock.ts';
 import { addDays } from '../time.ts';
+import { naming } from './lacks.ts';
 import { type Finding, NOTHING, type SubjectRule } from './rule.ts';
 
 /** At a day's end a place has fewer units of a type than the next day's duties start with there. */
@@ -14,13 +15,21 @@ export const offBalance: SubjectRule = {
           nl: 'materieel met een onbekend type of een onbekende omloop',
         }
       : undefined,
-  unchecked({ facts }, now) {
+  unchecked({ facts, fleet, rotations }, now) {
     // Today is the day of the next trip to arrive.
     const today = facts.trips.get(facts.trips.sorted('arrival').find(now, () => true) ?? '')?.date;
     const isKnown = today !== undefined && facts.duties.hash('date').keys(addDays(today, 1)).size > 0;
-    return isKnown
-      ? []
-      : [{ en: "Tomorrow's duties are not known.", nl: 'De diensten van morgen zijn niet bekend.' }];
+    if (!isKnown)
+      return [{ en: "Tomorrow's duties are not known.", nl: 'De diensten van morgen zijn niet bekend.' }];
+    return naming(
+      {
+        en: 'A shortage may be hidden by units with no work and no known place:',
+        nl: 'Een tekort kan schuilgaan achter eenheden zonder werk of bekende plaats:',
+      },
+      [...fleet.keys()].filter(
+        (unit) => !facts.units.get(unit)?.restart && !rotations.get(unit)?.pieces.length,
+      ),
+    );
   },
   check(unitType, railway) {
     const dates = [...railway.facts.duties.hash('date').items()].map(String).sort();

@@ -1,5 +1,4 @@
 import { occupation, overlapOf, platformOf, reaches } from '../derived/occupation.ts';
-import { compareText } from '../derived/rotations.ts';
 import { departureFrom } from '../facts/calls.ts';
 import { eachClash } from './clashes.ts';
 import { naming } from './lacks.ts';
@@ -9,8 +8,7 @@ import { type Finding, NOTHING, type SubjectRule, type TripRule } from './rule.t
 export const platformClash: SubjectRule = {
   kind: 'platform-clash',
   about: 'clash',
-  check: eachClash((first, second, overlap, railway) => {
-    if (first.use.stretch) return;
+  check: eachClash('platform', (first, second, overlap, railway) => {
     const station = first.run.trip.stations[first.use.call];
     const platform = platformOf(railway, first.run, first.use.call);
     return {
@@ -66,7 +64,10 @@ export const closedPlatform: TripRule = {
     const index = railway.facts.blockages.hash('closesPlatform');
     if (!index.has(true)) return NOTHING;
     const { trip, key: tripKey } = run;
-    const blockages = railway.facts.blockages.values([...index.keys(true)].sort(compareText));
+    const blockages = railway.facts.blockages
+      .values(index.keys(true))
+      .filter(({ from }) => trip.stations.includes(from));
+    if (blockages.length === 0) return NOTHING;
     return blockages.flatMap(({ blockage, from, platform, start, end = Infinity, cause, text }) =>
       trip.stations.flatMap((station, call): Finding[] => {
         if (station !== from || !reaches(run, call) || platformOf(railway, run, call) !== platform) return [];

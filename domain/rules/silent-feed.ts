@@ -1,4 +1,5 @@
 import { actualArrival, forecastDeparture } from '../derived/forecast.ts';
+import { mayFallSilent } from '../derived/quiet-units.ts';
 import { countBefore, originOf } from '../derived/rotations.ts';
 import { departureFrom } from '../facts/calls.ts';
 import { MINUTES_HEARD } from '../facts/sources.ts';
@@ -52,9 +53,16 @@ export const silentSource: SubjectRule = {
 export const silentUnit: SubjectRule = {
   kind: 'silent-feed',
   about: 'fix',
-  check(unit, { facts, forecasts, rotations, settings: { silenceSeconds } }) {
+  check(unit, railway) {
+    const { facts, forecasts, rotations } = railway;
+    const { silenceSeconds } = railway.settings;
     const fix = facts.positions.get(unit);
-    if (!fix?.position || fix.at - (fix.previous ?? -Infinity) >= silenceSeconds) return NOTHING;
+    if (
+      !fix?.position ||
+      !mayFallSilent(railway, fix) ||
+      fix.at - (fix.previous ?? -Infinity) >= silenceSeconds
+    )
+      return NOTHING;
     const rotation = rotations.get(unit);
     const pieces = rotation?.pieces ?? [];
     for (

@@ -1,3 +1,4 @@
+import type { Stretch } from '../derived/types.ts';
 import { eachClash } from './clashes.ts';
 import type { SubjectRule } from './rule.ts';
 
@@ -12,9 +13,8 @@ export const singleTrackClash: SubjectRule = {
           nl: 'een baanvak waarvan niet bekend is of het enkelspoor is',
         }
       : undefined,
-  check: eachClash((first, second, overlap) => {
-    if (!first.use.stretch) return;
-    const { from, to } = first.use.stretch;
+  check: eachClash('section', (first, second, overlap) => {
+    const { from, to } = first.use.stretch as Stretch;
     return {
       severity: 'major',
       station: to,

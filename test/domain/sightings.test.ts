@@ -49,6 +49,12 @@ describe('position-mismatch', () => {
     ).toEqual([]);
   });
 
+  test('a unit is too far off to be in time for its first train', () => {
+    expect(locate(mapped(), '07:30', ASD).lines()).toEqual([]);
+    expect(locate(mapped(), '07:58', ASD).lines()).toEqual(['position-mismatch 3020 at UT']);
+    expect(locate(mapped().delay('3020', '4 min'), '07:58', ASD).lines()).toEqual([]);
+  });
+
   test('it needs positions and fixes', () => {
     expect(outAndBack().unchecked()['position-mismatch']).toMatch(/never been located.*no position/);
     expect(locate(mapped(), '08:00', UT).unchecked()['position-mismatch']).toBeUndefined();

@@ -71,6 +71,12 @@ describe('off-balance', () => {
     expect(day.tick('06:00+1').changes()).toEqual(['overtaken off-balance']);
   });
 
+  test('a spare that may be anywhere is no all-clear', () => {
+    const day = twoDays().cancel('3023').send('unit.set', { unit: '4011', unitType: 'ICM' });
+
+    expect(day.unchecked()['off-balance']).toMatch(/no known place: 4011/);
+  });
+
   test.each([
     ['UT', ['resolved off-balance']],
     [undefined, ['resolved off-balance']],

@@ -1,4 +1,4 @@
-import { offLine } from '../../../domain/geography.ts';
+import { isNearLine } from '../../../domain/geography.ts';
 import { range, seconds } from './calls.ts';
 import { lastActual } from './forecast.ts';
 import { arrival, departure, destination, distance, origin, samePlace } from './rotations.ts';
@@ -32,10 +32,8 @@ function isOnHop(world, fix, trip, hop) {
     ];
     return !named.includes(fix.station);
   }
-  return stations
-    .filter((each) => each?.lat != null)
-    .map((each, index, all) => offLine(point, each, all[index + 1] ?? each))
-    .some(({ metres, length }) => metres <= 2000 + 0.3 * length);
+  const line = stations.filter((each) => each?.lat != null).flatMap(({ lat, lon }) => [lat, lon]);
+  return isNearLine(point, line, 2000, 0.3);
 }
 
 /** Whether some hop of these pieces, or some wait before, between or after them, can hold the fix. */
@@ -55,8 +53,12 @@ function fits(world, fix, pieces, restart, window) {
     const to = next ? window(next, 2 * next.from + 1)[1] : Infinity;
     if (at < from || at > to) return false;
     const station = last ? destination(last) : restart?.station;
+    const due = () => Math.min(to, Math.max(at, world.forecast(next.trip, 2 * next.from + 1)) + 300);
     if (!station || next?.travels || (last && !next))
-      return isWithin(station, at - from) && (!next || isWithin(origin(next), to - at));
+      return (
+        isWithin(station, at - from) &&
+        (!next || isWithin(origin(next), (window === toPlan ? to : due()) - at))
+      );
     if (metresTo(station) === undefined) return !fix.station || samePlace(world, fix.station, station);
     const isStabled = (next ? departure(next) : Infinity) - (last ? arrival(last) : from) >= 1800;
     return metresTo(station) <= (isStabled ? 10_000 : 2000);
