@@ -65,7 +65,8 @@ export async function catchUp(
     ...service,
     async stored(events) {
       for (; ; await sleep(50)) {
-        const { input } = await service.status();
+        // A service that was busy with the plan for seconds may close a kept connection as it is used.
+        const { input } = await service.status().catch(service.status);
         if (input.rejected > 0) throw new Error('the service rejected an event');
         if (input.applied >= events) return (performance.now() - started) / 1000;
       }
