@@ -63,6 +63,8 @@ export class SqliteDatabase implements Database {
       this.#connection.pragma('synchronous = FULL');
       // The same pages are written again and again, so a longer log saves most of the copying back.
       this.#connection.pragma('wal_autocheckpoint = 8000');
+      // In KiB. The driver's 16 MB would fill with journal pages that are never read again.
+      this.#connection.pragma('cache_size = -6000');
     } catch (error) {
       this.#lock?.close();
       throw new StoreError('unavailable', `cannot open ${path}: ${(error as Error).message}`, error);

@@ -21,6 +21,8 @@ const CURLY = 0x20;
 
 export function measureJson(text: string): void {
   if (text.length <= 2 * MAX_DEPTH) return;
+  // Most events are one flat object.
+  if (text.length <= MAX_VALUES && !text.includes('[') && !text.includes('{', 1)) return;
   let [depth, containers, values] = [0, 0, 0];
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);

@@ -110,7 +110,12 @@ export class KafkaFeed implements Feed {
     for (const { topic, timestamp } of records) {
       this.#newest.set(topic, Math.max(this.#newest.get(topic) ?? 0, timestamp / 1000));
     }
-    return loop.feed(records.map((record) => this.#read(record, received)));
+    return loop.feed(this.#readAll(records, received));
+  }
+
+  /** A record is decoded only when the loop has room for it. */
+  *#readAll(records: readonly KafkaRecord[], receivedMilliseconds: number): Iterable<Input> {
+    for (const record of records) yield this.#read(record, receivedMilliseconds);
   }
 
   #read(record: KafkaRecord, receivedMilliseconds: number): Input {

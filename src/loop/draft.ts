@@ -2,12 +2,11 @@ import type { CommandOutcome, DeadLetter } from '../../domain/api.ts';
 import type { Change } from '../../domain/conflict.ts';
 import { decide, isGuarded } from '../../domain/desk/basis.ts';
 import type { Engine, Result } from '../../domain/engine.ts';
-import { isPlanEvent } from '../../domain/events/schemas.ts';
 import type { Arrival, Origin, Outcome } from '../../domain/round.ts';
 import { type Seconds, toIso } from '../../domain/time.ts';
 import type { Cursors, Head, InputOffset, OutboxRecord } from '../../mapstore/store.ts';
 import type { Commands } from './commands.ts';
-import { type Input, isCommand } from './input.ts';
+import { type Input, isCommand, isPlanRecord } from './input.ts';
 
 /** As base64 this leaves a dead letter below a broker's default limit of 1 MB. */
 const MAX_ORIGINAL_BYTES = 600_000;
@@ -26,7 +25,8 @@ export class Draft {
   readonly outcomes: Outcome[] = [];
   readonly commands = new Map<string, CommandOutcome>();
   readonly wall: Seconds;
-  readonly #offsets = new Map<string, InputOffset>();
+  /** The last of each run of records from one partition. */
+  readonly #offsets: InputOffset[] = [];
   readonly #engine: Engine;
   readonly #commands: Commands;
   readonly #head: Head;
@@ -39,7 +39,7 @@ export class Draft {
   }
 
   get offsets(): InputOffset[] {
-    return [...this.#offsets.values()];
+    return [...new Map(this.#offsets.map((each) => [`${each.topic}/${each.partition}`, each])).values()];
   }
 
   get written(): Cursors {
@@ -90,7 +90,7 @@ export class Draft {
     const group = inputs.slice(first, end);
     const arrivals: Arrival[] = [];
     for (const { origin, events, offset } of group) {
-      if (offset) this.#offsets.set(`${offset.topic}/${offset.partition}`, offset);
+      if (offset) this.#reach(offset);
       if (isCommand(origin)) this.#commands.begin(origin, events.length, this.wall);
       for (const event of events) arrivals.push({ event, origin });
     }
@@ -110,6 +110,12 @@ export class Draft {
       this.#deadLetter(origin, refusal, original);
     }
     return end;
+  }
+
+  #reach(offset: InputOffset): void {
+    const last = this.#offsets.at(-1);
+    if (last?.topic === offset.topic && last.partition === offset.partition) this.#offsets.pop();
+    this.#offsets.push(offset);
   }
 
   #collect(result: Result, inputs: readonly Input[] = []): void {
@@ -141,8 +147,4 @@ export class Draft {
       ...(bytes.length > MAX_ORIGINAL_BYTES && { truncated: true }),
     });
   }
-}
-
-function isPlanRecord({ offset, refusal, events }: Input): boolean {
-  return offset !== undefined && refusal === undefined && events.every(isPlanEvent);
 }

@@ -1,4 +1,4 @@
-import type { Event } from '../../domain/events/schemas.ts';
+import { type Event, isPlanEvent } from '../../domain/events/schemas.ts';
 import type { Origin } from '../../domain/round.ts';
 import type { InputOffset } from '../../mapstore/store.ts';
 
@@ -20,4 +20,8 @@ export type CommandOrigin = { readonly command: string; readonly client?: string
 
 export function isCommand(origin: Origin | undefined): origin is CommandOrigin {
   return origin?.command !== undefined;
+}
+
+export function isPlanRecord({ offset, refusal, events }: Input): boolean {
+  return offset !== undefined && refusal === undefined && events.every(isPlanEvent);
 }

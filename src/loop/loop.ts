@@ -109,11 +109,18 @@ export class Loop extends EventEmitter<LoopEvents> {
     if (!this.#built) throw new StoreError('unavailable', `cannot write to the store: ${this.failure}`);
   }
 
-  /** Queues input from a feed, which keeps its place while the store is down. Resolves when there is room. */
-  feed(inputs: Iterable<Input>): Promise<void> {
-    for (const input of inputs) this.queue.push(input);
+  /**
+   * Queues input from a feed, which keeps its place while the store is down. It draws on `inputs` only as there is
+   * room, and resolves when there is room for more.
+   */
+  async feed(inputs: Iterable<Input>): Promise<void> {
+    for (const input of inputs) {
+      this.queue.push(input);
+      if (!this.queue.isFull) continue;
+      this.wake();
+      await this.queue.room();
+    }
     this.wake();
-    return this.queue.room();
   }
 
   /** Resolves once the input is stored. If it throws {@link Unavailable}, nothing of the input applies. */

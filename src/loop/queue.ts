@@ -1,4 +1,4 @@
-import type { Input } from './input.ts';
+import { type Input, isPlanRecord } from './input.ts';
 
 /** Input was not taken, and nothing of it applies. It can be sent again. */
 export class Unavailable extends Error {
@@ -11,8 +11,11 @@ interface Entry {
   readonly stored?: { resolve(): void; reject(error: Error): void };
 }
 
-/** Feeds pause while this many events are queued. */
-const FULL = 6000;
+/**
+ * Feeds pause while this many events are queued. It is about one batch, since input that waits longer ends up in
+ * the part of the heap that is dear to clear. Plan records in a row apply as one, so more of those may wait.
+ */
+const FULL = { live: 1500, plan: 6000 };
 
 /** The input that waits for the commit loop. Entries leave only once they are stored, or refused. */
 export class Queue {
@@ -28,6 +31,11 @@ export class Queue {
     return this.#events;
   }
 
+  get isFull(): boolean {
+    if (this.#events < FULL.live) return false;
+    return this.#events >= FULL.plan || !isPlanRecord(this.#entries[this.#entries.length - 1].input);
+  }
+
   push(input: Input, stored?: Entry['stored']): void {
     this.#entries.push({ input, stored });
     this.#events += weight(input);
@@ -35,7 +43,7 @@ export class Queue {
 
   /** Resolves as soon as there is room for more. */
   async room(): Promise<void> {
-    if (this.#events >= FULL) await new Promise<void>((resolve) => this.#paused.push(resolve));
+    if (this.isFull) await new Promise<void>((resolve) => this.#paused.push(resolve));
   }
 
   peek(count: number): Input[] {
@@ -63,7 +71,7 @@ export class Queue {
 
   #forget(entries: Entry[]): Entry[] {
     for (const { input } of entries) this.#events -= weight(input);
-    if (this.#events < FULL) for (const resume of this.#paused.splice(0)) resume();
+    if (!this.isFull) for (const resume of this.#paused.splice(0)) resume();
     return entries;
   }
 }

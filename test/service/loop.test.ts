@@ -80,6 +80,27 @@ test('while the store is down, commands are turned away and feeds keep their pla
   expect(await store.offsets()).toMatchObject([{ next: 8 }]);
 });
 
+test.each([
+  ['live', 1500, { type: 'unit.located', at: at('08:00'), unit: '1', station: 'A' }],
+  ['plan', 6000, { type: 'unit.set', at: at('00:00'), unit: '1' }],
+])('a backlog of %s records is read only as there is room, and all is stored', async (_, room, event) => {
+  const { loop, store, commit, write, drained } = await started();
+  commit.mockRejectedValue(down);
+  let read = 0;
+  function* backlog() {
+    while (read < 7000) yield record(read++, event);
+  }
+
+  const fed = loop.feed(backlog());
+  await once(loop, 'setback');
+  expect(read).toBe(room);
+
+  commit.mockImplementation(write);
+  await fed;
+  await drained();
+  expect(await store.offsets()).toMatchObject([{ next: 7000 }]);
+});
+
 test('a commit in doubt that went through counts once, even if the store cannot say so at first', async () => {
   const { loop, store, commit, write, changes } = await started();
   commit.mockImplementationOnce((batch) => write(batch).then(() => Promise.reject(inDoubt)));
