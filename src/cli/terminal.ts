@@ -1,6 +1,8 @@
 import { stat } from 'node:fs/promises';
+import { styleText } from 'node:util';
 import { SingleBar } from 'cli-progress';
-import Table from 'cli-table3';
+import widthOf from 'fast-string-width';
+import { wrapAnsi } from 'fast-wrap-ansi';
 import type { Origin } from '../../domain/round.ts';
 
 export type Flags = Readonly<Record<string, string | undefined>>;
@@ -10,11 +12,10 @@ export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, ' ');
 }
 
-const NO_LINES = Object.fromEntries(
-  ['top', 'bottom', 'left', 'right', 'mid']
-    .flatMap((side) => [side, `${side}-mid`, `${side}-left`, `${side}-right`])
-    .map((name) => [name, '']),
-);
+const GAP = 2;
+
+/** With less room than this, the terminal's own wrapping reads better. */
+const LEAST_WRAPPED_WIDTH = 30;
 
 /** Aligned columns. With `wrapLast`, the last one wraps to the width of the terminal. */
 export function table(
@@ -22,21 +23,21 @@ export function table(
   rows: readonly (readonly string[])[],
   wrapLast = false,
 ): string {
-  const widths = head.map((name, column) =>
-    rows.reduce((most, row) => Math.max(most, row[column].length), name.length),
-  );
-  const room =
-    (process.stdout.columns ?? Infinity) - widths.slice(0, -1).reduce((sum, width) => sum + width + 2, 0);
-  const wraps = wrapLast && room >= 30 && room < (widths.at(-1) ?? 0);
-  const made = new Table({
-    head: [...head],
-    chars: { ...NO_LINES, middle: '  ' },
-    style: { head: process.stdout.isTTY ? ['bold'] : [], border: [], 'padding-left': 0, 'padding-right': 0 },
-    colWidths: head.map((_, column) => (wraps && column === head.length - 1 ? room - 1 : null)),
-    wordWrap: wraps,
+  const all = [head, ...rows].map((row) => row.map(printable));
+  const widths = head
+    .slice(0, -1)
+    .map((_, column) => GAP + all.reduce((most, row) => Math.max(most, widthOf(row[column])), 0));
+  const indent = widths.reduce((sum, width) => sum + width, 0);
+  const room = (process.stdout.columns ?? Infinity) - indent;
+  const wraps = wrapLast && room >= LEAST_WRAPPED_WIDTH && room < Infinity;
+  const lines = all.map((row) => {
+    const padded = widths.map((width, column) => row[column] + ' '.repeat(width - widthOf(row[column])));
+    const last = row[widths.length] ?? '';
+    const wrapped = wraps ? wrapAnsi(last, room - 1, { hard: true }) : last;
+    return (padded.join('') + wrapped.replaceAll('\n', `\n${' '.repeat(indent)}`)).trimEnd();
   });
-  for (const row of rows) made.push(row.map(printable));
-  return `${made.toString().replace(/ +$/gm, '')}\n`;
+  if (process.stdout.isTTY) lines[0] = styleText('bold', lines[0]);
+  return `${lines.join('\n')}\n`;
 }
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {
