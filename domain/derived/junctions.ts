@@ -11,12 +11,17 @@ const METRES_PER_SECOND = 22;
 /** For a set section that has no `km`, no positions and no trip over it. */
 const UNKNOWN_METRES = 5000;
 
+/** How many are remembered. A national plan has under 2,000. */
+const MAX_PATTERNS = 20_000;
+const modelsByPattern = new Map<string, Trip>();
+const modelsByTrip = new WeakMap<Trip, Trip>();
+
 /**
  * The sections at a station: those that were set, and those that hops imply. A hop implies none if set
  * sections already join its stations, or if some trip goes between them by way of other stations.
  */
 export function junctionAt(railway: Railway, station: string): Junction | undefined {
-  const trips = railway.facts.trips.find('station', station);
+  const trips = [...new Set(railway.facts.trips.find('station', station).map(modelOf))];
   const running = runningTimes(station, trips);
   const set = setNeighbours(railway, station);
   if (running.size === 0 && set.length === 0) return undefined;
@@ -38,6 +43,20 @@ export function junctionAt(railway: Railway, station: string): Junction | undefi
   };
 }
 
+/** One trip stands for all that have its stations and running times, on any day, since they imply the same. */
+function modelOf(trip: Trip): Trip {
+  let model = modelsByTrip.get(trip);
+  if (!model) {
+    const { stations } = trip;
+    const pattern = `${stations.join('\n')}\n\n${stations.slice(1).map((_, hop) => runningSeconds(trip, hop))}`;
+    if (modelsByPattern.size >= MAX_PATTERNS) modelsByPattern.clear();
+    model = modelsByPattern.get(pattern) ?? trip;
+    modelsByPattern.set(pattern, model);
+    modelsByTrip.set(trip, model);
+  }
+  return model;
+}
+
 function runningSeconds({ times }: Trip, hop: number): Seconds {
   return times[arrivalAt(hop + 1)] - times[departureFrom(hop)];
 }
@@ -47,7 +66,8 @@ export function runningTimes(station: string, trips: readonly Trip[]): Map<strin
   const shortest = new Map<string, Seconds>();
   for (const trip of trips) {
     const { stations } = trip;
-    for (let call = stations.indexOf(station); call >= 0; call = stations.indexOf(station, call + 1)) {
+    for (let call = 0; call < stations.length; call++) {
+      if (stations[call] !== station) continue;
       for (const next of [call - 1, call + 1]) {
         if (next < 0 || next === stations.length || stations[next] === station) continue;
         const seconds = runningSeconds(trip, Math.min(call, next));
@@ -78,7 +98,8 @@ function longerWays(
   others: ReadonlySet<string>,
 ): [from: number, to: number, far: string][] {
   const ways: [number, number, string][] = [];
-  for (let call = stations.indexOf(station); call >= 0; call = stations.indexOf(station, call + 1)) {
+  for (let call = 0; call < stations.length; call++) {
+    if (stations[call] !== station) continue;
     for (let other = 0; other < stations.length; other++) {
       if (Math.abs(other - call) < 2 || !others.has(stations[other])) continue;
       ways.push([Math.min(call, other), Math.max(call, other), stations[other]]);
