@@ -26,15 +26,19 @@ export function setTrip(facts: Facts, event: EventOf<'trip.set'>, at: Seconds): 
 
 function tripOf(event: EventOf<'trip.set'>, at: Seconds): Trip {
   const { calls } = event;
-  const written = calls.flatMap((call) => [call.arrival ?? call.departure, call.departure ?? call.arrival]);
-  const passes = calls.flatMap((call, index) => (call.pass ? index : []));
+  const written: string[] = [];
+  const passes: number[] = [];
+  calls.forEach(({ arrival, departure, pass }, call) => {
+    written.push((arrival ?? departure) as string, (departure ?? arrival) as string);
+    if (pass) passes.push(call);
+  });
   return {
     at,
     trip: event.trip,
     date: event.date,
     stations: calls.map((call) => call.station),
-    times: written.map((time) => toSeconds(time as string)),
-    offset: writtenOffset(written[0] as string),
+    times: written.map((time) => toSeconds(time)),
+    offset: writtenOffset(written[0]),
     number: event.number ?? undefined,
     line: event.line ?? undefined,
     empty: event.empty ?? false,

@@ -10,6 +10,12 @@ export interface Query {
   readonly where?: readonly [column: string, wanted: (value: string) => boolean];
 }
 
+/** Successive lines that have one key and no quote. */
+export interface Alike {
+  readonly end: number;
+  readonly wanted: boolean;
+}
+
 /** How a file's header says that its rows are laid out. */
 export class Layout {
   readonly file: string;
@@ -18,7 +24,7 @@ export class Layout {
   readonly #delimiter: string;
   readonly #parser: Papa.Parser;
   readonly #where: Query['where'];
-  readonly #keyIndex: number;
+  readonly #alike: RegExp | undefined;
 
   constructor(file: string, header: string, query: Query) {
     if (header.includes('\r')) throw new Refusal(`${file}: lines must end in LF or CRLF, not in CR alone`);
@@ -37,19 +43,16 @@ export class Layout {
     this.#delimiter = meta.delimiter;
     this.#parser = new Papa.Parser({ delimiter: meta.delimiter, newline: '\n' });
     this.#where = query.where;
-    this.#keyIndex = names.indexOf(query.where?.[0] ?? '');
+    const keyIndex = names.indexOf(query.where?.[0] ?? '');
+    this.#alike = keyIndex < 0 ? undefined : linesWithOneKey(meta.delimiter, keyIndex);
   }
 
-  /** False only for a line that is certainly unwanted. */
-  mayWant(line: string): boolean {
-    if (!this.#where || this.#keyIndex < 0 || line.includes('"')) return true;
-    let start = 0;
-    for (let index = 0; index < this.#keyIndex; index++) {
-      start = line.indexOf(this.#delimiter, start) + 1;
-      if (start === 0) return true;
-    }
-    const end = line.indexOf(this.#delimiter, start);
-    return this.#where[1](line.slice(start, end < 0 ? undefined : end).trim());
+  /** The lines like the one at `start`, or nothing where only splitting it can tell whether it is wanted. */
+  alike(lines: string, start: number): Alike | undefined {
+    if (!this.#where || !this.#alike) return undefined;
+    this.#alike.lastIndex = start;
+    const key = this.#alike.exec(lines)?.[1];
+    return key === undefined ? undefined : { end: this.#alike.lastIndex, wanted: this.#where[1](key.trim()) };
   }
 
   wants(row: Row): boolean {
@@ -77,6 +80,14 @@ export class Layout {
     }
     return data[0] ?? [];
   }
+}
+
+/** Passes over all the rows of a trip at once, with no text made for any of them. */
+function linesWithOneKey(delimiter: string, keyIndex: number): RegExp {
+  const comma = `\\x${delimiter.charCodeAt(0).toString(16).padStart(2, '0')}`;
+  const value = `[^${comma}"\n]*`;
+  const line = (key: string): string => `(?:${value}${comma}){${keyIndex}}${key}(?:${comma}[^"\n]*)?\n`;
+  return new RegExp(`${line(`(${value})`)}(?:${line('\\1')})*`, 'y');
 }
 
 /** To the parser, a quote after a space would be part of the value. */

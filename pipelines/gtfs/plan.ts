@@ -54,11 +54,23 @@ export function openGtfs(path: string, options: GtfsOptions = {}): Promise<GtfsP
     return {
       timeZone,
       ...(await readPeriod(new Tables(files))),
-      async day(date: string): Promise<GtfsDay> {
-        if (readDate(date) !== date) throw new Refusal(`the date must be like 2027-01-04 (found "${date}")`);
-        const day = { date, timeZone, start: dayStart(date, timeZone) };
-        return withFeedFiles(path, (files) => readDay(files, day, options));
-      },
+      day: (date: string) => readGtfsDay(path, date, options),
+    };
+  });
+}
+
+/** One day of a feed, without the pass over its whole calendar that {@link openGtfs} makes. */
+export async function readGtfsDay(
+  path: string,
+  date: string,
+  options: GtfsOptions = {},
+): Promise<GtfsDay & { readonly timeZone: string }> {
+  if (readDate(date) !== date) throw new Refusal(`the date must be like 2027-01-04 (found "${date}")`);
+  return withFeedFiles(path, async (files) => {
+    const timeZone = await readTimeZone(new Tables(files));
+    return {
+      timeZone,
+      ...(await readDay(files, { date, timeZone, start: dayStart(date, timeZone) }, options)),
     };
   });
 }

@@ -1,6 +1,7 @@
 import { MAX_CALLS } from '../../domain/events/schemas.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { DAY, type Seconds } from '../../domain/time.ts';
+import type { Query } from './layout.ts';
 import { type Row, writeClock } from './row.ts';
 import { metresApart, type Stop } from './stops.ts';
 import type { Tables } from './tables.ts';
@@ -43,11 +44,16 @@ export async function readCalls(
   });
 
   // Belgium's own file, which gives each call its platform by service.
-  const overrides = { columns: ['trip_id', 'stop_sequence', 'service_id', 'stop_id'], where, optional: true };
+  const overrides: Query = {
+    columns: ['trip_id', 'stop_sequence', 'service_id', 'stop_id'],
+    where: ['service_id', (service) => services.has(service)],
+    optional: true,
+  };
   await tables.read('stop_time_overrides.txt', overrides, (row) => {
-    if (!services.has(row.text('service_id'))) return;
+    const calls = callsOf(row.text('trip_id'));
+    if (!calls) return;
     const sequence = row.count('stop_sequence');
-    const call = callsOf(row.text('trip_id'))?.find((call) => call.sequence === sequence);
+    const call = calls.find((call) => call.sequence === sequence);
     const stop = stops.get(row.text('stop_id'));
     if (call && stop?.station === call.station) call.platform = stop.platform;
   });

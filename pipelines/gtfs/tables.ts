@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { Refusal } from '../../domain/refusal.ts';
 import type { FeedFile, FeedFiles } from './archive.ts';
-import { Layout, type Query } from './layout.ts';
+import { type Alike, Layout, type Query } from './layout.ts';
 import { Row } from './row.ts';
 import { PRIMARY_KEYS, Supplement } from './supplement.ts';
 
@@ -81,11 +81,16 @@ export class Tables {
       new Refusal(`${name} line ${line - held.length + 1}: a quote is never closed`);
 
     for await (const lines of linesOf(name, file, this.#onRead)) {
-      for (const text of lines) {
+      let alike: Alike | undefined;
+      for (let start = 0, end = 0; start < lines.length; start = end + 1) {
         line++;
+        end = lines.indexOf('\n', start);
+        if (!alike || start >= alike.end) alike = layout?.alike(lines, start);
+        if (alike?.wanted === false && held.length === 0) continue;
+        const text = lines.slice(start, end);
         if (!layout) {
           if (text.trim()) layout = new Layout(name, text.trim(), query);
-        } else if (held.length > 0 || layout.mayWant(text)) {
+        } else {
           const whole = held.length > 0 ? [...held, text].join('\n') : text;
           if (!this.#take(layout, whole, line - held.length, counted)) held.push(text);
           else if (held.length > 0) held = [];
@@ -112,11 +117,12 @@ export class Tables {
   }
 }
 
+/** Whole lines, many to a text, each with its line feed. */
 async function* linesOf(
   name: string,
   file: FeedFile,
   onRead: (bytes: number) => void,
-): AsyncGenerator<string[]> {
+): AsyncGenerator<string> {
   const decoder = new StringDecoder('utf8');
   let rest = '';
   let bytes = 0;
@@ -124,16 +130,16 @@ async function* linesOf(
     for await (const chunk of await file.open()) {
       bytes += chunk.length;
       if (bytes > file.bytes) throw new Error(`it holds more than its stated ${file.bytes} bytes`);
-      const lines = decoder.write(chunk).split('\n');
-      lines[0] = rest + lines[0];
-      rest = lines.pop() ?? '';
+      const text = rest + decoder.write(chunk);
+      const end = text.lastIndexOf('\n') + 1;
+      rest = text.slice(end);
       if (rest.length > MAX_ROW_CHARACTERS)
         throw new Error(`a line is over ${MAX_ROW_CHARACTERS} characters`);
-      yield lines;
+      yield text.slice(0, end);
       onRead(chunk.length);
     }
   } catch (error) {
     throw new Refusal(`${name} cannot be read: ${(error as Error).message}`);
   }
-  yield [rest + decoder.end()];
+  yield `${rest}${decoder.end()}\n`;
 }

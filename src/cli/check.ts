@@ -5,7 +5,6 @@ import { Refusal } from '../../domain/refusal.ts';
 import type { Origin } from '../../domain/round.ts';
 import { type Seconds, toSeconds, writtenOffset } from '../../domain/time.ts';
 import { describeWait } from '../../domain/waiting.ts';
-import { readEventFile } from '../../pipelines/event-files.ts';
 import type { GtfsDay } from '../../pipelines/gtfs/plan.ts';
 import { isSheetFile } from '../../pipelines/sheets/paths.ts';
 import { engineSettings, loadConfig } from '../config.ts';
@@ -44,7 +43,7 @@ export async function check(names: readonly string[], flags: Flags): Promise<voi
   if (at.data) engine.tick(toSeconds(at.data), writtenOffset(at.data));
   const checker = new Checker(engine, progress);
   checker.takePlan(plan, sheets?.events ?? plan?.day.events ?? []);
-  await checker.takeFiles(files);
+  if (files.length > 0) await checker.takeFiles(files);
   const start = plan?.day.start ?? sheets?.start;
   if (start !== undefined && engine.now === 0) engine.tick(start);
 
@@ -75,11 +74,15 @@ class Checker {
     const origin = { file: feed?.file ?? 'the sheets' };
     if (feed) this.#keys.set(feed.date, feed.day.keys);
     for (const fault of feed?.day.faults ?? []) this.#refuse(origin, fault);
-    if (events.length > 0) this.#note(this.#engine.submit(events.map((event) => ({ event, origin }))));
+    // A station that comes together with its trips has all their junctions marked once more.
+    const stations = Math.max(0, feed ? events.findIndex(({ type }) => type !== 'station.set') : 0);
+    for (const part of [events.slice(0, stations), events.slice(stations)])
+      if (part.length > 0) this.#note(this.#engine.submit(part.map((event) => ({ event, origin }))));
   }
 
   /** Captures come last, oldest first, since they are matched to the plan and replace one another. */
   async takeFiles(files: readonly string[]): Promise<void> {
+    const { readEventFile } = await import('../../pipelines/event-files.ts');
     const total = await totalBytes(files);
     const captures: [file: string, bytes: Uint8Array][] = [];
     let bytes = 0;

@@ -1,5 +1,4 @@
 import { Refusal } from '../../domain/refusal.ts';
-import { SECRET } from '../access/tokens.ts';
 import type { Flags } from './terminal.ts';
 
 const TIMEOUT_MILLISECONDS = 120_000;
@@ -14,7 +13,7 @@ export async function ask<Answer>(address: string, path: string, init: RequestIn
   if (!url) throw new Refusal('--url must be an address such as http://127.0.0.1:8080');
   const headers = new Headers(init.headers);
   const token = process.env.OMLOOP_TOKEN?.trim();
-  if (token && !SECRET.test(token))
+  if (token && !(await import('../access/tokens.ts')).SECRET.test(token))
     throw new Refusal('OMLOOP_TOKEN must be one secret, in ASCII, without spaces');
   if (token) headers.set('authorization', `Bearer ${token}`);
   let response: Response;

@@ -1,9 +1,8 @@
 import { type Event, isPlanEvent } from '../../domain/events/schemas.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { type Seconds, toIso } from '../../domain/time.ts';
-import { readEventFile } from '../../pipelines/event-files.ts';
 import { dayStart } from '../../pipelines/gtfs/calendar.ts';
-import { type GtfsDay, openGtfs } from '../../pipelines/gtfs/plan.ts';
+import type { GtfsDay } from '../../pipelines/gtfs/plan.ts';
 import type { Config } from '../config.ts';
 import type { Progress } from './terminal.ts';
 
@@ -22,18 +21,22 @@ export async function readFeedDay(
 ): Promise<FeedDay | undefined> {
   const { plan: file, routeTypes } = config;
   if (!file) return undefined;
-  const plan = await openGtfs(file, {
+  const { openGtfs, readGtfsDay } = await import('../../pipelines/gtfs/plan.ts');
+  const period = async (): Promise<string> => {
+    const { firstDate, lastDate } = await openGtfs(file);
+    return `it runs from ${firstDate} to ${lastDate}`;
+  };
+  if (!date) throw new Refusal(`say with --date which day of the plan to check; ${await period()}`);
+  const day = await readGtfsDay(file, date, {
     routeTypes,
     onProgress: (done, total) => progress.show('Plan', done, total),
   });
-  const period = `it runs from ${plan.firstDate} to ${plan.lastDate}`;
-  if (!date) throw new Refusal(`say with --date which day of the plan to check; ${period}`);
-  const day = await plan.day(date);
-  if (day.faults.length === 0 && !day.events.some(({ type }) => type === 'trip.set')) {
+  if (!day.events.some(({ type }) => type === 'trip.set')) {
+    const runs = await period();
     const which = routeTypes === 'all' ? 'trips' : `trips of route type ${routeTypes} (see --route-types)`;
-    throw new Refusal(`${file} has no ${which} on ${date}; ${period}`);
+    if (day.faults.length === 0) throw new Refusal(`${file} has no ${which} on ${date}; ${runs}`);
   }
-  return { file, date, timeZone: plan.timeZone, day };
+  return { file, date, timeZone: day.timeZone, day };
 }
 
 export interface SheetPlan {
@@ -52,6 +55,7 @@ export async function readSheetPlan(
   progress: Progress,
 ): Promise<SheetPlan> {
   const { openSheets } = await import('../../pipelines/sheets/plan.ts');
+  const { readEventFile } = await import('../../pipelines/event-files.ts');
   const known: Event[] = [];
   for (const file of others.filter((name) => name !== '-' && !name.startsWith('/dev/')))
     for await (const { arrivals } of readEventFile(file))
