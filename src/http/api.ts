@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { type Request, type Response, Router } from 'express';
 import { z } from 'zod';
 import type { Health, Status } from '../../domain/api.ts';
@@ -24,6 +25,7 @@ import { snapshotOf } from './snapshot.ts';
 const FILTERS = ['kind', 'severity', 'date', 'station', 'trip', 'duty', 'unit', 'cause'];
 const oneOf = (names: string[]): z.ZodType => z.enum(names, `must be one of ${names.join(', ')}`);
 const PAGE_ENTRIES = 10_000;
+const MANY_EVENTS = 1000;
 
 /** Any viewer may ask a what-if, and the loop waits while it is answered. */
 export const MAX_WHAT_IF_EVENTS = 10_000;
@@ -50,6 +52,8 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
     const now = engine.railway.settings.clock === 'wall' ? Date.now() / 1000 : engine.now;
     const events = decodeEvents(body, encoding, engine.iso(now));
     if (events.length === 0) throw new Refusal('there is no event in the body');
+    // Probes that came while so many were decoded need not also wait until they have applied.
+    if (events.length > MANY_EVENTS) await setImmediate();
     return events;
   }
 
