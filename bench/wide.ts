@@ -38,7 +38,12 @@ try {
   ]);
   for (const name of chosen) {
     const started = performance.now();
-    for await (const line of PARTS[name]({ folder, small, national })) lines.push(line);
+    try {
+      for await (const line of PARTS[name]({ folder, small, national })) lines.push(line);
+    } catch (error) {
+      console.error(`${name} failed:`, error);
+      process.exitCode = 1;
+    }
     console.log(`${name} took ${Math.round((performance.now() - started) / 1000)} s`);
   }
 } finally {

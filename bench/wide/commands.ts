@@ -1,11 +1,15 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import Papa from 'papaparse';
+import { toSeconds } from '../../domain/time.ts';
+import { writeClock } from '../../pipelines/gtfs/row.ts';
 import { sample } from '../../test/samples.ts';
 import { workbook } from '../../test/sheets/workbook.ts';
 import { runOmloop } from '../command.ts';
 import { BELGIUM, eventsOf, hasSamples, type Inputs, type SimulatedDay } from './inputs.ts';
 import { counted, type Line } from './lines.ts';
+
+const MIDNIGHT = toSeconds('2027-01-04T00:00:00+01:00');
 
 const FEEDS = [
   ['PATH', 'path-2025', '2025-12-19'],
@@ -57,7 +61,7 @@ async function check(what: string, name: string, args: readonly string[]): Promi
 function sheetsOf({ plan }: SimulatedDay): Record<'timetable' | 'duties', string[][]> {
   const timetable = [['Trip', 'Station', 'Arrival', 'Departure', 'Platform']];
   const duties = [['Duty', 'Unit', 'Trip']];
-  const clock = (time?: string | null): string => time?.slice(11, 19) ?? '';
+  const clock = (time?: string | null): string => (time ? writeClock(toSeconds(time) - MIDNIGHT) : '');
   for (const event of eventsOf(plan)) {
     if (event.type === 'trip.set')
       for (const { station, arrival, departure, platform } of event.calls)

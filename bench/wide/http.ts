@@ -9,7 +9,7 @@ import { counted, type Line, openDesk, openStream, timed, watched } from './line
 import { apply, ask, postInParts, posting } from './requests.ts';
 
 const SINGLE_EVENTS = 200;
-const SEARCHES = 3;
+const SEARCHES = 5;
 
 /** A service on SQLite in the morning rush: what it is asked, and then the worst that it is told. */
 export async function* overHttp({ folder, small, national }: Inputs): AsyncGenerator<Line> {
@@ -62,7 +62,8 @@ async function* question(url: string, day: SimulatedDay): AsyncGenerator<Line> {
 
   const tried = await watched(url, () => ask(url, 'what-if', posting([blockage(station)])));
   yield { work: 'What-if: the busiest station blocked', input: station, ...tried };
-  const asked = conflicts.filter(({ overdue }) => !overdue).slice(0, SEARCHES);
+  const ahead = conflicts.filter(({ overdue }) => !overdue);
+  const asked = ahead.filter((_, index) => index % Math.ceil(ahead.length / SEARCHES) === 0);
   const searched = await watched(url, async () => {
     for (const { id } of asked) await ask(url, `conflicts/${id}/fixes`);
   });

@@ -4,7 +4,7 @@ import type { Event } from '../../domain/events/schemas.ts';
 import { sample } from '../../test/samples.ts';
 import { type Day, writeDay } from '../day.ts';
 
-/** The morning ends in the rush hour, after the tree has fallen. */
+/** The morning ends in the rush hour. */
 export const NOW = '2027-01-04T08:30:00+01:00';
 const AN_HOUR_LATER = '2027-01-04T09:30:00+01:00';
 
