@@ -11,7 +11,7 @@ import { PACE, PROBE_PLAN, type Probes, startProbes } from '../probes.ts';
 
 /** The paced stretch starts as the storm breaks. Until then, each side reads the day at full speed. */
 const STORM = '2027-01-04T15:45';
-const SECONDS = { warmUp: 15, turn: 8 };
+const SECONDS = { warmUp: 10, turn: 8 };
 const TUNED = ['commit.interval.ms=10', 'linger.ms=0', 'poll.ms=5', 'retry.backoff.ms=1'];
 
 /** Undone last to first. */

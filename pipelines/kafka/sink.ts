@@ -28,6 +28,8 @@ const CHANNELS: Channel[] = ['conflicts', 'dead-letters'];
 /** Dead letters can be close to a megabyte each. */
 const READ_LIMITS: Record<Channel, number> = { conflicts: 2000, 'dead-letters': 50 };
 const CHECK_IDLE_EVERY_MS = 2000;
+/** While commits follow each other this closely, the next transaction is opened before it is needed. */
+const BUSY_WITHIN_MS = 250;
 const STOP_GRACE_MS = 3000;
 
 /** Publishes the outbox exactly once and in order: Kafka commits each record together with its cursor. */
@@ -39,6 +41,7 @@ export class KafkaSink {
   readonly #published: Record<Channel, number>;
   #started = false;
   #mayHaveMore = true;
+  #committedAt = -Infinity;
   #endIdling: (() => void) | undefined;
   #onDrained: (() => void) | undefined;
   #stopped: Promise<void> | undefined;
@@ -99,9 +102,9 @@ export class KafkaSink {
       this.#mayHaveMore = false;
       const sent = await this.#publishSome(transactions);
       if (sent || this.#mayHaveMore) continue;
-      this.#onDrained?.();
-      await this.#idle();
-      if (!this.#mayHaveMore) await cluster.refresh();
+      if (this.#onDrained) await transactions.commit([]).then(this.#onDrained);
+      if (!this.#mayHaveMore) await this.#idle();
+      if (!this.#mayHaveMore) await Promise.all([transactions.commit([]), cluster.refresh()]);
     }
   }
 
@@ -120,6 +123,9 @@ export class KafkaSink {
     if (parcels.length === 0) return false;
     await transactions.commit(parcels);
     for (const { channel, seq } of parcels) this.#advance(channel, seq);
+    const busy = performance.now() - this.#committedAt < BUSY_WITHIN_MS;
+    this.#committedAt = performance.now();
+    if (busy) await transactions.begin([{ topic: this.#topics.conflicts, partition: 0 }]);
     return true;
   }
 

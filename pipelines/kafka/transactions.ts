@@ -1,7 +1,7 @@
 import type { Cluster } from './cluster.ts';
 import { type Parcel, Producer } from './producer.ts';
 import { type Address, byTopic, type ProducerId } from './protocol.ts';
-import type { TopicPartition } from './topics.ts';
+import { partitionName, type TopicPartition } from './topics.ts';
 
 /** How far a history of seq numbers has been published to a partition. */
 export interface Cursor {
@@ -12,6 +12,9 @@ export interface Cursor {
 /** Writes that commit together with their cursors. After any error, {@link takeOver} again. */
 export interface Transactions {
   cursor(partition: TopicPartition): Promise<Cursor | undefined>;
+  /** Opens the next transaction early. Until it holds records, no subscriber waits for it. */
+  begin(partitions: TopicPartition[]): Promise<void>;
+  /** With no parcels, it only ends a transaction that was opened early. */
   commit(parcels: (Parcel & Cursor)[]): Promise<void>;
 }
 
@@ -40,6 +43,20 @@ export async function takeOver(cluster: Cluster, name: string): Promise<Transact
   const whenFree = (request: () => Promise<unknown>): Promise<unknown> =>
     cluster.persist(request, ({ type }) => type === 'CONCURRENT_TRANSACTIONS');
 
+  /** The partitions of the open transaction. */
+  const joined = new Set<string>();
+  const begin = async (partitions: TopicPartition[]): Promise<void> => {
+    const added = partitions.filter((partition) => !joined.has(partitionName(partition)));
+    if (added.length === 0) return;
+    const broker = await cluster.broker(coordinator);
+    const topics = added.map(({ topic, partition }) => ({ topic, partitions: [partition] }));
+    await Promise.all([
+      whenFree(() => broker.addPartitionsToTxn({ ...identity, topics })),
+      joined.size === 0 && whenFree(() => broker.addOffsetsToTxn(group)),
+    ]);
+    for (const partition of added) joined.add(partitionName(partition));
+  };
+
   return {
     async cursor(partition) {
       const request = { groupId: name, topics: byTopic([partition], () => ({})) };
@@ -51,17 +68,18 @@ export async function takeOver(cluster: Cluster, name: string): Promise<Transact
       return metadata ? { stream: metadata, seq: Number(offset) } : undefined;
     },
 
+    begin,
+
     async commit(parcels) {
-      const broker = await cluster.broker(coordinator);
-      const topics = parcels.map(({ topic, partition }) => ({ topic, partitions: [partition] }));
-      const cursors = byTopic(parcels, ({ seq, stream }) => ({ offset: seq, metadata: stream }));
-      const moveCursors = async (): Promise<void> => {
-        await whenFree(() => broker.addOffsetsToTxn(group));
-        await (await cluster.broker(keeper)).txnOffsetCommit({ ...group, topics: cursors });
-      };
-      await whenFree(() => broker.addPartitionsToTxn({ ...identity, topics }));
-      await Promise.all([moveCursors(), ...parcels.map((parcel) => producer.append(parcel))]);
-      await broker.endTxn({ ...identity, transactionResult: true });
+      await begin(parcels);
+      if (joined.size === 0) return;
+      if (parcels.length > 0) {
+        const topics = byTopic(parcels, ({ seq, stream }) => ({ offset: seq, metadata: stream }));
+        const cursors = (await cluster.broker(keeper)).txnOffsetCommit({ ...group, topics });
+        await Promise.all([cursors, ...parcels.map((parcel) => producer.append(parcel))]);
+      }
+      await (await cluster.broker(coordinator)).endTxn({ ...identity, transactionResult: true });
+      joined.clear();
     },
   };
 }

@@ -48,6 +48,22 @@ test('transactions follow each other without an error, and stopping publishes th
   expect(fencings).toBe(1);
 });
 
+test('a transaction that was opened early holds up no subscriber, and ends once the flow does', async () => {
+  const { settings, topics, subscribe, produce, admin } = await witness(brokers);
+  const conflicts = ['0'];
+  const onPublished = (_, seq) => seq < 20 && conflicts.push(String(seq));
+  startSink(settings, { conflicts }, { onPublished });
+  const subscriber = await subscribe(topics.conflicts);
+  await subscriber.until(20);
+
+  await produce(topics.conflicts, ['20']);
+
+  await subscriber.until(21);
+  expect(subscriber.values()).toEqual(numbers(21));
+  // Each record of the sink has its marker, and the empty transaction has one too.
+  await eventually(async () => expect((await admin.fetchTopicOffsets(topics.conflicts))[0].high).toBe('42'));
+});
+
 test('a successor repeats nothing, though the store noted nothing of the commit just before', async () => {
   const { settings, topics, subscribe } = await witness(brokers);
   const conflicts: string[] = [];
