@@ -25,7 +25,7 @@ const SYNONYMS = {
   singleTrack: 'enkelspoor, enkelsporig',
   requires: 'required, vereist',
   trip: 'trips, train, trains, rit, ritten, trein, treinen',
-  number: 'train number, trip number, nummer, treinnummer, ritnummer',
+  number: 'train number, trip number, headcode, nummer, treinnummer, ritnummer',
   date: 'day, service date, datum, dag, verkeersdag',
   line: 'route, lijn, serie, treinserie',
   empty: 'empty run, leeg, ledig, leeg materieel',

@@ -1,10 +1,11 @@
 import type { Event, EventOf } from '../../domain/events/schemas.ts';
 import { Refusal } from '../../domain/refusal.ts';
+import { DAY, toSeconds } from '../../domain/time.ts';
 import type { Faults } from './faults.ts';
 import { Names } from './names.ts';
 import { type Cell, readCount, readYesOrNo } from './quantities.ts';
 import { type Row, readId } from './row.ts';
-import { eventOf, type Subject, Subjects } from './subjects.ts';
+import { eventOf, STAMP, type Subject, Subjects } from './subjects.ts';
 import type { Surroundings } from './surroundings.ts';
 
 type DutyEvent = EventOf<'duty.set'>;
@@ -29,6 +30,14 @@ export function readDuties(rows: readonly Row[], around: Surroundings, faults: F
   const [unit, unitType, station] = [around.units, around.unitTypes, around.stations].map((names) =>
     names.reader(),
   );
+  function readUnit(cell: Cell): string | undefined {
+    const name = readId(cell);
+    if (around.units.all(name).length > 0) return unit(cell);
+    if (/^(\?+|t\.?b\.?[acd]\.?|n\.?t\.?b\.?|unknown|onbekend)$/i.test(name)) return undefined;
+    if (/\d ?[+&/,;] ?\d/.test(name))
+      throw new Refusal('looks like several units; give each a duty of its own, with the same trips');
+    return unit(cell);
+  }
   const isTrip = (name: string): boolean => around.trips.all(name).length > 0;
   function readTrips(cell: Cell): string[] {
     const names = [readId(cell)]
@@ -58,7 +67,7 @@ export function readDuties(rows: readonly Row[], around: Surroundings, faults: F
       duties.claim(`trip ${trip}${leg.from ? ` from ${leg.from}` : ''} in ${name}`, row);
     const { parts } = duties
       .about(name, row)
-      .state(row, { duty, date, unit: row.read('unit', unit), unitType: row.read('unitType', unitType) });
+      .state(row, { duty, date, unit: row.read('unit', readUnit), unitType: row.read('unitType', unitType) });
     parts.push(...trips.map((trip) => ({ place: row.place, trip, ...leg })));
   });
   return [...duties.values()];
@@ -106,6 +115,7 @@ export function withDuties(
     const duty = String(fields.duty);
     const block = own.get(duty) ?? planned.get(duty);
     const legs = parts.flatMap((leg) => faults.attempt(leg.place, () => legsOf(leg, 'date' in fields)) ?? []);
+    refuseMidnight(legs.map(({ trip }) => trips.get(trip) as TripEvent));
     if (legs.length > 0) own.set(duty, eventOf('duty.set', { ...own.get(duty), ...fields, date, legs }));
     else if (parts.length > 0) return;
     else if (block) own.set(duty, eventOf('duty.set', { ...block, ...fields, standIn: undefined }));
@@ -137,6 +147,19 @@ export function withDuties(
     ),
     ...remaining,
   ];
+}
+
+/** A sheet's 00:10 is the start of the day, which a duty that lists it after its evening hardly means. */
+function refuseMidnight(trips: readonly TripEvent[]): void {
+  const starts = trips.map(({ calls: [first] }) => String(first.departure ?? first.arrival));
+  for (const [index, { trip, source }] of trips.entries()) {
+    const [hour, minute] = starts[index].slice(11).split(':');
+    const isEarly = source === STAMP.source && Number(hour) < 4;
+    if (index > 0 && isEarly && toSeconds(starts[index - 1]) - toSeconds(starts[index]) > DAY / 2)
+      throw new Refusal(
+        `trip ${trip} leaves at ${hour}:${minute}, before the trip listed ahead of it; write ${Number(hour) + 24}:${minute} if that is after midnight, or else list it first`,
+      );
+  }
 }
 
 function serves({ calls }: TripEvent, { from, to }: Pick<Leg, 'from' | 'to'>): boolean {

@@ -65,7 +65,7 @@ const MOMENT =
 export function readMoment(cell: Cell, order?: DateOrder): Moment {
   // 8.30 in a number cell has lost its zero, and 0.25 may be a part of a day.
   const [, day, hours, minutes, seconds = '', half, offset] =
-    (typeof cell === 'string' && MOMENT.exec(cell)) || [];
+    (typeof cell === 'string' && MOMENT.exec(cell.replace(/^(\d\d)(\d\d)$/, '$1:$2'))) || [];
   const clock = readClock(`${hours}:${minutes}${seconds}`);
   if (clock === undefined || (half && Number(hours) > 12))
     throw new Refusal('must be a time such as 08:05, 25:10 or 2027-01-04 08:05');

@@ -53,6 +53,7 @@ export async function openSheets(
   const sections = readSections(tables.rows('sections'), around, faults);
   const units = readUnits(tables.rows('units'), around, faults);
   const appointments = readAppointments(tables.rows('appointments'), around, clocks, faults);
+  faults.settle();
   const duties = readDuties(tables.rows('duties', 'duties with times'), around, faults);
   faults.settle();
 

@@ -24,6 +24,7 @@ const MAX_COLUMNS = 1000;
 const MAX_CELL_CHARACTERS = 4000;
 const HEADER_ROWS = 30;
 const REMARKS = /^(notes?|remarks?|comments?|description|opmerking(en)?|toelichting|omschrijving)$/i;
+const WEEKDAYS = /^((week|running |operating )?days( run)?|(week|rij|verkeers)?dagen)$/i;
 
 /** The rows of all sheets by kind, and what was left out of them. */
 export class Tables {
@@ -118,6 +119,11 @@ export class Tables {
       if (twin) throw new Refusal(`the columns "${twin.written}" and "${written}" both mean ${column}`);
       if (column) columns.set(column, { index, written, measure });
       if (column || !written || REMARKS.test(written)) continue;
+      // Left out, it would make Saturday's duties hold on Monday too.
+      if (WEEKDAYS.test(written) && columnsOf(kind).includes('date'))
+        throw new Refusal(
+          `the column "${written}" cannot be read; give each row a date, or keep only the rows of one kind of day and drop the column`,
+        );
       const meant = readHeading(written).column ? undefined : resembles(written, absent);
       if (meant) throw new Refusal(`the column "${written}" is not known; did you mean ${meant}?`);
       this.notes.push(

@@ -125,6 +125,33 @@ test('duties with times work alone, also coupled', async () => {
   ]);
 });
 
+const DIAGRAM =
+  'Diagram,Unit,Headcode,From,Dep,To,Arr\nA,1,2H83,INV,2255,KYL,2350\nA,,2H84,KYL,2410,INV,0142\n';
+
+test('a diagram may have headcodes, and times without a colon', async () => {
+  expect(await eventsOf({ 'a.csv': DIAGRAM })).toMatchObject([
+    { trip: '2H83', calls: [{ departure: '2027-01-04T22:55:00+01:00' }, {}] },
+    { trip: '2H84', calls: [{}, { arrival: '2027-01-05T01:42:00+01:00' }] },
+    { duty: 'A', unit: '1' },
+  ]);
+});
+
+test.each([
+  ['2410', '0010', /trip 2H84 leaves at 00:10.*write 24:10/],
+  ['A,1,', 'A,1+2,', /row 2: Unit "1\+2" looks like several units/],
+  ['Arr', 'Arr,Days', /row 1: the column "Days" cannot be read/],
+  ['2255', 'late', /^[^\n]*row 2: Dep "late" must be a time[^\n]*$/],
+])('a diagram with %s as %s is refused', async (right, wrong, message) => {
+  await expect(eventsOf({ 'a.csv': DIAGRAM.replace(right, wrong) })).rejects.toThrow(message);
+});
+
+test.each(['TBC', '?', 'n.t.b.'])('%s is not the name of a unit', async (word) => {
+  const events = await eventsOf({ 'a.csv': DIAGRAM.replace('A,1,', `A,${word},`) });
+
+  expect(events.at(-1)).toMatchObject({ duty: 'A' });
+  expect(events.at(-1)).not.toHaveProperty('unit');
+});
+
 test('a misspelt key column does not make a sheet another kind', async () => {
   await expect(eventsOf({ 'a.csv': 'Dutty,Unit\nA,1\n' })).rejects.toThrow('did you mean duty?');
 });
