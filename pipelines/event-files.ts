@@ -51,6 +51,8 @@ export async function* readEventFile(path: string): AsyncGenerator<FilePart> {
       yield counted(reader.read(chunk), chunk.length);
     }
     if (reader) yield counted(reader.end(), 0);
+    // No lines are valid JSON Lines, but a message or a capture of no bytes is a failed download.
+    else if (/\.(xml|pb)(\.gz)?$/i.test(file)) throw new Refusal('the file is empty');
   } catch (error) {
     if (!(error instanceof Refusal || 'errno' in (error as Error))) throw error;
     yield {

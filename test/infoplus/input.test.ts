@@ -10,9 +10,9 @@ import { dvs, part, rit, stop } from './messages.ts';
 const departure = dvs(500, '07:00', 'AMF', '08:20', { units: ['4011'] });
 const huge = `<a>${' '.repeat(MAX_MESSAGE_BYTES)}</a>`;
 
-async function read(content) {
+async function read(content, name = 'message') {
   const found = { trips: [], faults: [] };
-  for await (const { arrivals, faults } of readEventFile(scratchFile('message', content))) {
+  for await (const { arrivals, faults } of readEventFile(scratchFile(name, content))) {
     found.trips.push(...arrivals.map(({ event }) => event.trip));
     found.faults.push(...faults.map(({ reason }) => reason));
   }
@@ -27,6 +27,12 @@ test.each([
   ['with prefixes', departure.replace(/<(\/?)(?=[A-Z])/g, '<$1ns2:')],
 ])('a file is read %s', async (_, content) => {
   expect(await read(content)).toEqual({ trips: ['500'], faults: [] });
+});
+
+test('an empty file is a fault, unless it may be a list of no events', async () => {
+  expect((await read('', 'rit.xml')).faults).toEqual(['the file is empty']);
+  expect((await read(gzipSync(''), 'rit.xml.gz')).faults).toEqual(['the file is empty']);
+  expect((await read('', 'events.jsonl')).faults).toEqual([]);
 });
 
 test('a bad message among many costs only itself', async () => {
