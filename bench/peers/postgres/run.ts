@@ -10,9 +10,11 @@ export interface Stretch {
 }
 
 /** Each of its queries is one durable transaction. */
-export type Calling = (events: readonly LinkEvent[]) => Iterable<pg.QueryConfig>;
+export type Calling = (events: readonly LinkEvent[]) => Generator<pg.QueryConfig>;
 
 const CONNECTIONS = 4;
+/** On each connection. They are sent ahead, and still run and commit one after another. */
+const IN_FLIGHT = 50;
 const BATCH_EVENTS = 1000;
 const SETTINGS =
   '-c synchronous_commit=on -c jit=off -c plan_cache_mode=force_generic_plan -c enable_seqscan=off';
@@ -57,7 +59,7 @@ export async function runPostgres(
 ): Promise<Stretch[]> {
   const clients = Array.from(
     { length: CONNECTIONS },
-    () => new pg.Client({ connectionString: url, options: SETTINGS }),
+    () => new pg.Client({ connectionString: url, options: SETTINGS, pipeline: true } as pg.ClientConfig),
   );
   try {
     await Promise.all(clients.map((client) => client.connect()));
@@ -70,7 +72,11 @@ export async function runPostgres(
       const started = performance.now();
       await Promise.all(
         clients.map(async (client, lane) => {
-          for (const query of calling(shares[lane])) await client.query(query);
+          const queries = calling(shares[lane]);
+          const keepSending = async (): Promise<void> => {
+            for (const query of queries) await client.query(query);
+          };
+          await Promise.all(Array.from({ length: IN_FLIGHT }, keepSending));
         }),
       );
       const seconds = (performance.now() - started) / 1000;
