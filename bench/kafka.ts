@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 import { Cluster } from '../pipelines/kafka/cluster.ts';
+import { logBounds } from '../pipelines/kafka/fetch.ts';
 import { topicNames } from '../pipelines/kafka/index.ts';
 import { linesOf } from './day.ts';
 import { type Served, startServe } from './service.ts';
@@ -75,8 +76,14 @@ export async function catchUp(
   };
 }
 
-/** Resolves once the brokers know the topic. */
+/** Resolves once each partition's leader answers, since a bulk load that comes sooner can stall. */
 export async function createTopic(brokers: string[], topic: string, partitions = 1): Promise<void> {
   const cluster = new Cluster({ brokers, topicPrefix: '', createTopics: true }, [topic]);
-  await cluster.open(partitions).finally(() => cluster.close());
+  try {
+    await cluster.open(partitions);
+    for (const partition of cluster.partitions)
+      await cluster.persist(async () => logBounds(await cluster.leader(partition), [partition], 'end'));
+  } finally {
+    cluster.close();
+  }
 }
