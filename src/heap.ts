@@ -15,4 +15,6 @@ export function keepHeapSmall(): void {
   if (execve && !chosen && platform !== 'win32')
     execve(execPath, [execPath, YOUNG_GENERATION, ...execArgv, ...argv.slice(1)]);
   setFlagsFromString('--heap-growing-percent=15');
+  // What a plan makes lives long, so V8 would make every later forecast and finding in the old generation too.
+  setFlagsFromString('--no-allocation-site-pretenuring');
 }

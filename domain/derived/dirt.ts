@@ -14,6 +14,8 @@ export class Dirt {
   /** A set section can join stations that are far apart, so it touches every junction. */
   network = false;
   readonly junctions = new Dirty();
+  /** Trips that call at a station with another position. */
+  readonly moved = new Dirty();
   readonly paths = new Dirty();
   readonly closures = new Dirty();
   /** Trips whose duties must be worked out again as well. */
@@ -142,7 +144,7 @@ const TOUCHES: { readonly [Name in keyof Facts]?: Touch<FactOf<Name>> } = {
     for (const marked of [dirt.strays, dirt.subjects.fix]) marked.addAll(facts.positions.keys());
     if (sameData(before?.position, after?.position)) return;
     dirt.paths.addAll(paths.hash('covers').keys(key));
-    for (const { stations } of facts.trips.values(trips)) dirt.junctions.addAll(stations);
+    dirt.moved.addAll(trips);
     for (const { from, to } of facts.sections.find('station', key)) dirt.junctions.addAll([from, to]);
   },
   sections(dirt, { paths }, change) {

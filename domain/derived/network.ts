@@ -11,6 +11,7 @@ export function deriveNetwork(railway: Railway, dirt: Dirt): void {
   const { facts, junctions, paths, closures } = railway;
   if (dirt.network) dirt.junctions.addAll(junctions.keys());
   dirt.network = false;
+  for (const { stations } of facts.trips.values(dirt.moved.take())) dirt.junctions.addAll(stations);
 
   const ways = new Set<string>();
   /** The stations whose sections have changed. */

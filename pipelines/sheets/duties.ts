@@ -61,6 +61,7 @@ export function readDuties(rows: readonly Row[], around: Surroundings, faults: F
       travels: row.read('travels', readYesOrNo),
     };
     if (trips.length !== 1 && (leg.from ?? leg.to)) throw new Refusal('from and to need a row with one trip');
+    if (trips.length === 0 && leg.travels !== undefined) throw new Refusal('travels needs a row with a trip');
     const name = `duty ${duty}${date ? ` of ${date}` : ''}`;
     if (trips.length === 0) duties.claim(name, row);
     for (const trip of trips)
@@ -118,7 +119,16 @@ export function withDuties(
     refuseMidnight(legs.map(({ trip }) => trips.get(trip) as TripEvent));
     if (legs.length > 0) own.set(duty, eventOf('duty.set', { ...own.get(duty), ...fields, date, legs }));
     else if (parts.length > 0) return;
-    else if (block) own.set(duty, eventOf('duty.set', { ...block, ...fields, standIn: undefined }));
+    else if (block)
+      own.set(
+        duty,
+        eventOf('duty.set', {
+          ...block,
+          ...fields,
+          standIn: undefined,
+          legs: blockLegs(block, !fields.date),
+        }),
+      );
     else if (!around.blocks.find(duty))
       throw new Refusal(`duty ${duty} has no trips, and is not a block of the plan (--plan)`);
     else if (fields.date) throw new Refusal(`block ${duty} does not run on ${date}`);
@@ -147,6 +157,11 @@ export function withDuties(
     ),
     ...remaining,
   ];
+}
+
+/** A timetable does not show how a unit that has one block every day gets back to its start at night. */
+function blockLegs({ legs }: DutyEvent, isDaily: boolean): DutyEvent['legs'] {
+  return legs.map((leg, index) => (isDaily && index === 0 ? { ...leg, travels: true } : leg));
 }
 
 /** A sheet's 00:10 is the start of the day, which a duty that lists it after its evening hardly means. */

@@ -31,11 +31,13 @@ export function readStations(
     if (platforms.length === 0 && length !== undefined) throw new Refusal('a length needs a platform');
     if (platforms.length === 0) stations.claim(`station ${station}`, row);
     for (const platform of platforms) stations.claim(`platform ${platform} of ${station}`, row);
+    const [lat, lon] = [row.read('lat', readDegrees), row.read('lon', readDegrees)];
+    if ((lat === undefined) !== (lon === undefined)) row.lacks(lat === undefined ? 'lat' : 'lon');
     const subject = stations.about(station, row).state(row, {
       station,
       name,
-      lat: row.read('lat', readDegrees),
-      lon: row.read('lon', readDegrees),
+      lat,
+      lon,
       minTurnaround: row.read('minTurnaround', readDuration),
       coupling: row.read('coupling', readYesOrNo),
       couplingTime: row.read('couplingTime', readDuration),

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { toIso } from '../../domain/time.ts';
+import { restarted } from '../domain/restarted.ts';
 import { type Files, feedFiles, MONDAY, readDay } from './small-feed.ts';
 import { at, encodeSnapshot } from './snapshots.ts';
 import { engineWith } from './with-engine.ts';
@@ -17,8 +18,16 @@ async function railway(files: Files = {}) {
   return {
     ...live,
     trip,
-    send: (clock: string, entities: object[], header = {}) =>
-      live.read(encodeSnapshot(entities, { timestamp: at(clock), ...header })),
+    /** A service that has just restarted must make the same of each snapshot. */
+    send(clock: string, entities: object[], header = {}) {
+      const capture = encodeSnapshot(entities, { timestamp: at(clock), ...header });
+      const fresh = restarted(live.engine).engine;
+      const afterRestart = live.read(capture, fresh);
+      const reading = live.read(capture);
+      expect(afterRestart).toEqual(reading);
+      expect(fresh.report()).toEqual(live.report());
+      return reading;
+    },
     platform: (id: string, call: number) => timetable.changedPlatform(trip(id), call),
     units: (id: string) =>
       timetable

@@ -8,9 +8,9 @@ import { decodeFeed, readFeed } from '../../pipelines/gtfs-realtime/index.ts';
 /** An engine that holds a day, and that must take every event that the readers make. */
 export function engineWith(date: string, day: GtfsDay) {
   const engine = new Engine();
-  function apply(events: Event[]) {
-    engine.apply(events.map(parseEvent));
-    expect(engine.report().input).toMatchObject({ rejected: 0, waiting: 0 });
+  function apply(events: Event[], to = engine) {
+    to.apply(events.map(parseEvent));
+    expect(to.report().input).toMatchObject({ rejected: 0, waiting: 0 });
   }
   const keys = new Map<string, GtfsDay['keys']>();
   function load(date: string, day: GtfsDay) {
@@ -24,10 +24,10 @@ export function engineWith(date: string, day: GtfsDay) {
     load,
     report: () => engine.report(),
     conflicts: () => engine.report().conflicts.map(({ kind, trips }) => `${kind} ${trips.join(' ')}`),
-    read(capture: Uint8Array) {
-      const context = { source: 'live', timetable: engine.timetable, keys };
+    read(capture: Uint8Array, into = engine) {
+      const context = { source: 'live', timetable: into.timetable, keys };
       const reading = readFeed(decodeFeed(capture), { ...context, receivedAt: day.start });
-      apply(reading.events);
+      apply(reading.events, into);
       return reading;
     },
   };

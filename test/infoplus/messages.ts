@@ -161,6 +161,7 @@ export function inAnyOrder(messages, plan = []) {
       for (const [index, events] of [...order, order[0]].entries()) {
         if (index === order.length >> 1) engine = restarted(engine).engine;
         engine.apply(events);
+        expect(engine.report()).toEqual(restarted(engine, { except: 'conflicts' }).engine.report());
       }
       expect(stateOf(engine)).toEqual(stateOf(expected));
       expect(engine.input).toMatchObject({ rejected: 0, waiting: 0 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Engine } from '../../domain/engine.ts';
 import { openGtfs } from '../../pipelines/gtfs/plan.ts';
 import { openSheets } from '../../pipelines/sheets/plan.ts';
 import { feedFiles, MONDAY, writeFolder } from '../gtfs/small-feed.ts';
@@ -63,4 +64,12 @@ test.each([
   ['station,coupling\nBruton,no\n', 'row 2: station "Bruton" is not a station'],
 ])('%j is refused', async (sheet, message) => {
   await expect(beside(sheet, '2027-01-09')).rejects.toThrow(message);
+});
+
+test('a block that a unit has every day may end away from its start', async () => {
+  const trips = ['T1 block=X service=weekday: A 08:00, D 08:40'];
+  const engine = new Engine();
+  for (const date of [MONDAY, '2027-01-05']) engine.apply(await beside('block,unit\nX,9547\n', date, trips));
+  expect(engine.railway.rotations.get('9547').links).toHaveLength(1);
+  expect(engine.report().conflicts).toEqual([]);
 });

@@ -97,6 +97,7 @@ test.each([
   ['unit-types.csv', 'Family', 'Zitplaatsen', 'both mean seats'],
   ['unit-types.csv', '69.4', '69 kg', 'is in "kg"'],
   ['stations.csv', ' (min)', '', 'row 2: Min turnaround "5" may be seconds or minutes'],
+  ['stations.csv', '52.0894', '', 'stations.csv row 2: Lat is missing'],
   ['stations.csv', 'yes', 'maybe', 'must be yes or no'],
   [
     'appointments.csv',
