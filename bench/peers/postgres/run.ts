@@ -9,10 +9,12 @@ export interface Stretch {
   readonly conflicts: readonly string[];
 }
 
-/** Each of its queries is one durable transaction. */
-export type Calling = (events: readonly LinkEvent[]) => Generator<pg.QueryConfig>;
+export interface Calling {
+  readonly connections: number;
+  /** Each is one durable transaction. */
+  queries(events: readonly LinkEvent[]): Generator<pg.QueryConfig>;
+}
 
-const CONNECTIONS = 4;
 /** On each connection. They are sent ahead, and still run and commit one after another. */
 const IN_FLIGHT = 50;
 const BATCH_EVENTS = 1000;
@@ -24,7 +26,11 @@ const FIX = `INSERT INTO fixes VALUES ($1, $2, $3)
   ON CONFLICT (unit) DO UPDATE SET at = excluded.at, place = excluded.place`;
 const BATCH = 'SELECT take_batch($1, $2, $3, $4, $5, $6, $7, $8)';
 
-export const oneByOne: Calling = function* (events) {
+/** Commits that wait together share one flush of the log, so small transactions gain from many connections. */
+export const oneByOne: Calling = { connections: 16, queries: eventQueries };
+export const inBatches: Calling = { connections: 4, queries: batchQueries };
+
+function* eventQueries(events: readonly LinkEvent[]): Generator<pg.QueryConfig> {
   for (const event of events) {
     yield event.type === 'fix'
       ? { name: 'fix', text: FIX, values: [event.unit, event.at, event.place] }
@@ -34,9 +40,9 @@ export const oneByOne: Calling = function* (events) {
           values: [event.type === 'actual', event.at, event.trip, event.moment, event.delay],
         };
   }
-};
+}
 
-export const inBatches: Calling = function* (events) {
+function* batchQueries(events: readonly LinkEvent[]): Generator<pg.QueryConfig> {
   for (let from = 0; from < events.length; from += BATCH_EVENTS) {
     const batch = events.slice(from, from + BATCH_EVENTS);
     const timings = batch.filter((event) => event.type !== 'fix');
@@ -48,7 +54,7 @@ export const inBatches: Calling = function* (events) {
     ];
     yield { name: 'batch', text: BATCH, values };
   }
-};
+}
 
 /** Takes each stretch of events into the empty database at `url`. The clock stops while conflicts are read. */
 export async function runPostgres(
@@ -58,13 +64,13 @@ export async function runPostgres(
   calling: Calling,
 ): Promise<Stretch[]> {
   const clients = Array.from(
-    { length: CONNECTIONS },
+    { length: calling.connections },
     () => new pg.Client({ connectionString: url, options: SETTINGS, pipeline: true } as pg.ClientConfig),
   );
   try {
     await Promise.all(clients.map((client) => client.connect()));
     await loadPlan(clients[0], day);
-    const laneOf = lanes(day);
+    const laneOf = lanes(day, calling.connections);
     const taken: Stretch[] = [];
     let now = 0;
     for (const events of stretches) {
@@ -72,7 +78,7 @@ export async function runPostgres(
       const started = performance.now();
       await Promise.all(
         clients.map(async (client, lane) => {
-          const queries = calling(shares[lane]);
+          const queries = calling.queries(shares[lane]);
           const keepSending = async (): Promise<void> => {
             for (const query of queries) await client.query(query);
           };
@@ -119,7 +125,7 @@ async function loadPlan(client: pg.Client, { trips, legs }: LinkDay): Promise<vo
 }
 
 /** Trips that knock-on can join keep to one connection, so events stay in order and none waits for a lock. */
-function lanes({ trips, legs }: LinkDay): (event: LinkEvent) => number {
+function lanes({ trips, legs }: LinkDay, connections: number): (event: LinkEvent) => number {
   const joined = trips.map((_, index) => index);
   const rootOf = (trip: number): number => (joined[trip] === trip ? trip : rootOf(joined[trip]));
   legs.forEach(({ duty, trip }, id) => {
@@ -128,7 +134,7 @@ function lanes({ trips, legs }: LinkDay): (event: LinkEvent) => number {
   const dealt = new Map<number | string, number>();
   return (event) => {
     const subject = event.type === 'fix' ? event.unit : rootOf(event.trip);
-    if (!dealt.has(subject)) dealt.set(subject, dealt.size % CONNECTIONS);
+    if (!dealt.has(subject)) dealt.set(subject, dealt.size % connections);
     return dealt.get(subject) as number;
   };
 }
