@@ -11,13 +11,12 @@ public final class Links {
     void read(Map<Integer, Trip> trips, Map<Integer, Leg> legs);
   }
 
-  private static final long WARM_UP_NANOS = 6_000_000_000L;
-
   public static void main(String[] args) throws Exception {
     HazelcastInstance hazelcast = Hazelcast.newHazelcastInstance(Stored.config());
     try {
       int events = Integer.parseInt(args[3]), stretch = Integer.parseInt(args[4]);
-      for (long started = System.nanoTime(); System.nanoTime() - started < WARM_UP_NANOS; )
+      // The rate stops rising after about this many rounds. A fixed time would leave the JIT cold on a slow or busy machine.
+      for (int left = args[0].equals("PROCESSORS") ? 14 : 4; left > 0; left--)
         run(hazelcast, args[0], new Day(args[1], events), events);
       System.out.println(run(hazelcast, args[0], new Day(args[2], events), stretch));
     } finally {
@@ -30,6 +29,8 @@ public final class Links {
     Setup setup = name.equals("PROCESSORS")
         ? new Processors(hazelcast, day)
         : new Transactions(hazelcast, day, TransactionType.valueOf(name));
+    // Reading and loading the day leaves garbage that is no part of the work.
+    System.gc();
     List<List<String>> answer = new ArrayList<>();
     long nanos = 0;
     int now = 0;

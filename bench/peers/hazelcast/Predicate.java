@@ -28,6 +28,9 @@ public final class Predicate {
   }
 
   public static void main(String[] files) throws IOException {
+    // Nothing is written during a query, so the index need not copy its answer. One partition is the least to visit.
+    System.setProperty("hazelcast.index.copy.behavior", "NEVER");
+    System.setProperty("hazelcast.partition.count", "1");
     HazelcastInstance hazelcast = Hazelcast.newHazelcastInstance(Stored.config());
     try {
       List<String> answers = new ArrayList<>();

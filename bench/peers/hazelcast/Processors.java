@@ -14,12 +14,18 @@ final class Processors implements Links.Setup {
   }
 
   public void take(List<Event> events) {
-    Deque<CompletableFuture<Void>> inFlight = new ArrayDeque<>();
+    List<CompletableFuture<Void>> inFlight = new ArrayList<>();
     for (Event event : events) {
-      if (inFlight.size() == IN_FLIGHT) inFlight.remove().join();
+      if (inFlight.size() == IN_FLIGHT) finish(inFlight.subList(0, IN_FLIGHT / 2));
       inFlight.add(circulations.submitToKey(event.key, event).toCompletableFuture());
     }
-    inFlight.forEach(CompletableFuture::join);
+    finish(inFlight);
+  }
+
+  /** Newest first, so that the sender is woken about once, and not for every reply. */
+  private static void finish(List<CompletableFuture<Void>> replies) {
+    for (int at = replies.size() - 1; at >= 0; at--) replies.get(at).join();
+    replies.clear();
   }
 
   public void read(Map<Integer, Trip> trips, Map<Integer, Leg> legs) {
