@@ -10,7 +10,7 @@ const RECORDS = 2_000_000;
 /** In each process. All but the last only warm it up. */
 const LOADS = 3;
 /** The collector with the best throughput, and a heap that never has to grow. */
-const JET_FLAGS = ['-XX:+UseParallelGC', '-Xms3g', '-Xmx3g', '-Dhazelcast.logging.type=none'];
+const JET_FLAGS = ['-XX:+UseParallelGC', '-Xms3g', '-Xmx3g', '-Xmn2g', '-Dhazelcast.logging.type=none'];
 
 /** Two topics into a map: our Kafka source and grid, against Hazelcast Jet and an IMap. */
 export const compare: Compare = async ({ runs, seed }) => {

@@ -22,10 +22,12 @@ public class Load {
     kafka.setProperty("value.deserializer", IntegerDeserializer.class.getName());
     kafka.setProperty("auto.offset.reset", "earliest");
     kafka.setProperty("max.poll.records", "10000");
+    kafka.setProperty("receive.buffer.bytes", "-1");
     int records = Integer.parseInt(args[1]);
     String[] topics = Arrays.copyOfRange(args, 3, args.length);
 
-    Config config = Config.load();
+    // One member alone needs few partitions, and the sink then writes larger batches.
+    Config config = Config.load().setProperty("hazelcast.partition.count", "7");
     config.getMapConfig("records").setBackupCount(0).setStatisticsEnabled(false);
     HazelcastInstance member = Hazelcast.newHazelcastInstance(config);
     try {
@@ -40,7 +42,10 @@ public class Load {
   static String load(HazelcastInstance member, Properties kafka, String[] topics, int records) throws Exception {
     IMap<String, Integer> map = member.getMap("records");
     Pipeline pipeline = Pipeline.create();
-    pipeline.readFrom(KafkaSources.<String, Integer>kafka(kafka, topics)).withoutTimestamps().writeTo(Sinks.map(map));
+    pipeline.readFrom(KafkaSources.<String, Integer>kafka(kafka, topics))
+        .withoutTimestamps()
+        .setLocalParallelism(Runtime.getRuntime().availableProcessors())
+        .writeTo(Sinks.map(map));
     System.gc();
 
     long started = System.nanoTime();
