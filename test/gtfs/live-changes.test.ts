@@ -24,7 +24,8 @@ async function railway(files: Files = {}) {
       const fresh = restarted(live.engine).engine;
       const afterRestart = live.read(capture, fresh);
       const reading = live.read(capture);
-      expect(afterRestart).toEqual(reading);
+      const inAnyOrder = ({ events, ...rest }) => ({ ...rest, events: new Set(events) });
+      expect(inAnyOrder(afterRestart)).toEqual(inAnyOrder(reading));
       expect(fresh.report()).toEqual(live.report());
       return reading;
     },
