@@ -75,7 +75,7 @@ function* differences(found, expected): Generator<string> {
 /** Leaves out what follows from the wall clock, from the way in, or from where a batch ended. */
 function comparable({ entries }: Stored): Map<string, unknown> {
   const without = { engine: ['sweptAt'], waiting: ['expiresAt', 'origin'] };
-  const kept = [...entries].filter(([key]) => !key.startsWith('pendingCommands/'));
+  const kept = [...entries].filter(([key]) => !/^(pendingCommands|owedOutcomes)\//.test(key));
   return new Map(
     kept.map(([key, value]) => {
       const fields = without[key.split('/')[0]];
