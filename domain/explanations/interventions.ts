@@ -1,6 +1,6 @@
 import { type Cause, sameCause } from '../conflict.ts';
 import type { Gap } from '../derived/types.ts';
-import { cancelledHops, platformChange } from '../facts/alterations.ts';
+import { cancelledHops, causeOfChange, platformChange } from '../facts/alterations.ts';
 import { departureFrom, plannedTimes } from '../facts/calls.ts';
 import type { Decision, Duty } from '../facts/types.ts';
 import type { Phrase } from '../language.ts';
@@ -98,7 +98,8 @@ export function interventionsOn({ facts }: Railway, say: Words, key: string, sta
   trip.stations.forEach((each, call) => {
     const change = each === station ? platformChange(facts, key, call) : undefined;
     if (!change) return;
-    const { at, source, platform, cause = { kind: 'decision', id: change.id ?? trip.trip } } = change;
+    const { at, source, platform } = change;
+    const cause = causeOfChange(change, trip);
     const text = {
       en: `${train} is moved to platform ${platform} at ${say.station(each)}.`,
       nl: `Spoorwijziging: trein ${train} gaat in ${say.station(each)} naar spoor ${platform}.`,

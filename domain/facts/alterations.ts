@@ -1,3 +1,4 @@
+import type { Cause } from '../conflict.ts';
 import type { EventOf } from '../events/schemas.ts';
 import type { Seconds } from '../time.ts';
 import { findCall, requireCall, requireRange, visitOf } from './calls.ts';
@@ -68,6 +69,11 @@ export function changePlatform(
 
 export function platformChange(facts: Facts, key: string, call: number): PlatformChange | undefined {
   return facts.alterations.get(key)?.platforms.findLast((change) => change.call === call);
+}
+
+/** A change of platform is a decision, unless it named another cause. */
+export function causeOfChange({ cause, id }: PlatformChange, { trip }: Trip): Cause {
+  return cause ?? { kind: 'decision', id: id ?? trip };
 }
 
 /** For each hop, the newest cancellation in force. Empty where nothing was ever cancelled. */

@@ -2,7 +2,7 @@ import { type Cause, PLAN } from '../conflict.ts';
 import { causeAt } from '../derived/forecast.ts';
 import { type Interval, occupation, overlapOf, plannedOccupation } from '../derived/occupation.ts';
 import type { Forecast, Piece, Run, Use } from '../derived/types.ts';
-import { platformChange } from '../facts/alterations.ts';
+import { causeOfChange, platformChange } from '../facts/alterations.ts';
 import { departureFrom } from '../facts/calls.ts';
 import type { Railway } from '../railway.ts';
 import type { Seconds } from '../time.ts';
@@ -78,7 +78,7 @@ const lastMoment = ({ call, stretch }: Use): number => departureFrom(call) + (st
 function replatforming({ facts }: Railway, { run, use }: Party): Cause | undefined {
   const change = use.stretch ? undefined : platformChange(facts, run.key, use.call);
   if (!change || change.platform === run.trip.platforms?.[use.call]) return undefined;
-  return change.cause ?? { kind: 'decision', id: change.id ?? run.trip.trip };
+  return causeOfChange(change, run.trip);
 }
 
 /** What moved the train that is furthest from its plan or, if both are on time, what keeps one standing there. */

@@ -41,3 +41,9 @@ export function naming(lead: Phrase, ids: readonly string[]): Phrase[] {
     },
   ];
 }
+
+export function lacksUnit({ pieces }: Run): Wording | undefined {
+  return pieces.some(({ unit }) => unit === undefined)
+    ? { en: 'a duty with no unit', nl: 'een dienst zonder materieel' }
+    : undefined;
+}

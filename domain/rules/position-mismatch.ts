@@ -1,17 +1,17 @@
 import { forecastArrival, forecastDeparture } from '../derived/forecast.ts';
 import { destinationOf, originOf } from '../derived/rotations.ts';
 import { BY_REPORTS, fitsRotation } from '../derived/whereabouts.ts';
-import { naming } from './lacks.ts';
+import { lacksUnit, naming } from './lacks.ts';
 import { NOTHING, type SubjectRule } from './rule.ts';
 
 /** A unit's latest fix is fresh, and lies where its rotation cannot have had it at that time. */
 export const positionMismatch: SubjectRule = {
   kind: 'position-mismatch',
   about: 'fix',
-  lacks: ({ pieces, paths }) => {
-    if (pieces.some(({ unit }) => unit === undefined))
-      return { en: 'a duty with no unit', nl: 'een dienst zonder materieel' };
-    return paths.some(({ positions }) => !positions)
+  lacks(run) {
+    const lack = lacksUnit(run);
+    if (lack) return lack;
+    return run.paths.some(({ positions }) => !positions)
       ? { en: 'a station with no position', nl: 'een station zonder positie' }
       : undefined;
   },

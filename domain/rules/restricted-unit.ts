@@ -4,7 +4,7 @@ import type { Piece, Run } from '../derived/types.ts';
 import type { Defect } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import { hopsOf, onHop } from './hops.ts';
-import { naming } from './lacks.ts';
+import { lacksUnit, naming } from './lacks.ts';
 import type { Finding, TripRule } from './rule.ts';
 
 /** A unit is at the front of a running hop, with a cab that a defect forbids to lead. With no `cab`, neither may. */
@@ -15,8 +15,8 @@ export const restrictedUnit: TripRule = {
       restrictions(piece, railway).some((defect) =>
         hopsOf(piece).some((hop) => leads(defect, piece, run, hop, railway) === undefined),
       );
-    if (run.pieces.some(({ unit }) => unit === undefined))
-      return { en: 'a duty with no unit', nl: 'een dienst zonder materieel' };
+    const lack = lacksUnit(run);
+    if (lack) return lack;
     return run.pieces.some(unsure)
       ? {
           en: 'a unit with a faulty cab, and an unknown order or orientation',

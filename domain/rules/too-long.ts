@@ -1,6 +1,6 @@
 import { reaches } from '../derived/occupation.ts';
 import type { Formation, Run } from '../derived/types.ts';
-import { platformChange } from '../facts/alterations.ts';
+import { causeOfChange, platformChange } from '../facts/alterations.ts';
 import { departureFrom } from '../facts/calls.ts';
 import type { Railway } from '../railway.ts';
 import { formationCause } from './hops.ts';
@@ -42,9 +42,7 @@ export const tooLong: TripRule = {
         trips: [trip.trip],
         pieces: train.pieces,
         shortfall,
-        cause: change
-          ? (change.cause ?? { kind: 'decision', id: change.id ?? trip.trip })
-          : formationCause(train.pieces),
+        cause: change ? causeOfChange(change, trip) : formationCause(train.pieces),
         endsAt: forecast.times[departureFrom(call)],
         explain: {
           en: (say) =>

@@ -1,17 +1,14 @@
 import { forecastArrival } from '../derived/forecast.ts';
 import { compareText, destinationOf, originOf } from '../derived/rotations.ts';
 import { arrivalAt } from '../facts/calls.ts';
-import { naming } from './lacks.ts';
+import { lacksUnit, naming } from './lacks.ts';
 import { atDeparture } from './links.ts';
 import type { Finding, TripRule } from './rule.ts';
 
 /** A unit has a piece while it is immobile, or while it is out of service and the trip is not empty. */
 export const unfitUnit: TripRule = {
   kind: 'unfit-unit',
-  lacks: (run) =>
-    run.pieces.some(({ unit }) => unit === undefined)
-      ? { en: 'a duty with no unit', nl: 'een dienst zonder materieel' }
-      : undefined,
+  lacks: lacksUnit,
   unchecked: ({ facts, rotations }) =>
     naming(
       { en: 'The unit is not known for defect', nl: 'Het materieel is onbekend voor storing' },
