@@ -58,6 +58,8 @@ export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
   readonly #composite: CompositeIndex<Value> | undefined;
   readonly #maintained: readonly Index<Value>[];
   readonly #record: (change: Change) => void;
+  /** A predicate that is asked again is not bound again. */
+  #asked: { readonly predicate: Predicate; readonly bound: Predicate } | undefined;
 
   constructor(name: string, options: MapOptions<Value, Shape>, record: (change: Change) => void) {
     const fields: Fields<Value> = options.fields ?? {};
@@ -132,7 +134,9 @@ export class GridMap<Value, Shape extends Fields<Value> = Fields<Value>> {
 
   /** The entries that match, in no fixed order. */
   query(predicate: Predicate = and()): Entry<Value>[] {
-    const bound = bind(predicate, this.#fields);
+    if (predicate !== this.#asked?.predicate)
+      this.#asked = { predicate, bound: bind(predicate, this.#fields) };
+    const { bound } = this.#asked;
     const selected = this.#composite?.select(bound);
     if (selected?.rest.length === 0) return selected.entries;
     const matches = matcher(bound, this.#fields);

@@ -47,7 +47,8 @@ class Search {
   /** For a run that is new, or gone. */
   book(key: string): void {
     const railway = this.#railway;
-    const [run, times] = [railway.runs.get(key), railway.forecasts.get(key)?.times ?? []];
+    const run = railway.runs.get(key);
+    const times = railway.forecasts.get(key)?.times ?? [];
     const bookings = run ? usesOf(railway, run).map((use) => bookingOf(railway, run, use, times)) : [];
     this.#replace(key, bookings.length > 0 ? { times, bookings } : undefined);
   }
@@ -116,17 +117,22 @@ class Search {
 
   #replace(tripKey: string, booked: Booked | undefined): void {
     const { bookings, encounters } = this.#railway;
-    const [old, fresh] = [bookings.get(tripKey)?.bookings ?? [], booked?.bookings ?? []];
+    const old = bookings.get(tripKey)?.bookings ?? [];
+    const fresh = booked?.bookings ?? [];
     bookings.set(tripKey, booked);
     this.#rebooking ??= new Rebooking(this.#railway);
     this.#fresh ??= new Set();
-    for (const booking of old.filter((each) => !fresh.includes(each))) {
-      this.#rebooking.remove(booking);
-      this.#fresh.delete(booking);
-    }
-    for (const booking of fresh.filter((each) => !old.includes(each))) {
-      this.#rebooking.add(booking);
-      this.#fresh.add(booking);
+    // A booking that stays keeps its place in the list.
+    for (let index = 0; index < old.length || index < fresh.length; index++) {
+      if (old[index] === fresh[index]) continue;
+      if (index < old.length) {
+        this.#rebooking.remove(old[index]);
+        this.#fresh.delete(old[index]);
+      }
+      if (index < fresh.length) {
+        this.#rebooking.add(fresh[index]);
+        this.#fresh.add(fresh[index]);
+      }
     }
     for (const key of [...encounters.hash('tripKey').keys(tripKey)]) {
       if (encounters.get(key)?.some((booking) => fresh.includes(booking as Booking))) continue;
@@ -138,7 +144,8 @@ class Search {
   #meet(booking: Booking): void {
     const { runs, encounters, settings } = this.#railway;
     for (const other of neighboursOf(this.#railway, booking, settings.clashSeconds)) {
-      const [a, b] = booking.tripKey < other.tripKey ? [booking, other] : [other, booking];
+      const a = booking.tripKey < other.tripKey ? booking : other;
+      const b = a === booking ? other : booking;
       if (canShare(runs.get(a.tripKey) as Run, a, runs.get(b.tripKey) as Run, b)) continue;
       const key = `${a.place}\n${a.tripKey}\n${a.call}\n${b.tripKey}\n${b.call}`;
       encounters.set(key, [a, b]);

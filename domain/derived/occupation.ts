@@ -1,9 +1,12 @@
 import { platformChange } from '../facts/alterations.ts';
 import { arrivalAt, departureFrom } from '../facts/calls.ts';
+import { keyMaker } from '../facts/keys.ts';
 import type { Railway } from '../railway.ts';
 import { isOn } from '../settings.ts';
 import type { Seconds } from '../time.ts';
 import type { Link, Run, Use } from './types.ts';
+
+const platformKey = keyMaker('\n\n', { firsts: 20_000, seconds: 100 });
 
 export interface Interval {
   readonly start: Seconds;
@@ -27,11 +30,13 @@ export function reaches({ formations }: Run, call: number): boolean {
 export function usesOf(railway: Railway, run: Run): Use[] {
   const { key: tripKey, trip, formations, paths } = run;
   const uses: Use[] = [];
-  for (const [call, station] of trip.stations.entries()) {
-    const platform =
-      isOn(railway.settings, 'platform-clash') && reaches(run, call) && platformOf(railway, run, call);
-    if (platform) uses.push({ tripKey, place: `${station}\n\n${platform}`, call, stretch: undefined });
-    if (!formations[call] || !isOn(railway.settings, 'single-track-clash')) continue;
+  const takesPlatforms = isOn(railway.settings, 'platform-clash');
+  const takesSections = isOn(railway.settings, 'single-track-clash');
+  for (let call = 0; call < trip.stations.length; call++) {
+    const platform = takesPlatforms && reaches(run, call) && platformOf(railway, run, call);
+    if (platform)
+      uses.push({ tripKey, place: platformKey(trip.stations[call], platform), call, stretch: undefined });
+    if (!formations[call] || !takesSections) continue;
     for (const stretch of paths[call].stretches)
       if (stretch.singleTrack) uses.push({ tripKey, place: stretch.section, call, stretch });
   }

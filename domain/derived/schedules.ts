@@ -21,8 +21,7 @@ export function bookingOf(railway: Railway, run: Run, use: Use, times: readonly 
   const { start, end } = occupation(railway, run, use, times);
   return {
     tripKey,
-    // Bookings share the text of their place.
-    place: 'earliest' in use ? place : (railway.schedules.get(place)?.bookings[0].place ?? place),
+    place,
     call,
     stretch,
     earliest: Math.floor(start) - EARLIER - 1,

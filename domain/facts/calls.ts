@@ -1,26 +1,10 @@
 import { Refusal } from '../refusal.ts';
 import type { Seconds } from '../time.ts';
+import { keyMaker } from './keys.ts';
 import type { CallReference, Trip, Visit } from './types.ts';
 
-/** By date and id. A map finds a text much sooner if it is the very one that it holds. */
-const keys = new Map<string, Map<string, string>>();
-const REMEMBERED = { dates: 6, ids: 300_000 };
-
 /** The key of a trip or a duty. */
-export function datedKey(date: string, id: string): string {
-  let known = keys.get(date);
-  if (!known || known.size >= REMEMBERED.ids) {
-    if (keys.size >= REMEMBERED.dates) keys.delete(keys.keys().next().value as string);
-    known = new Map();
-    keys.set(date, known);
-  }
-  let key = known.get(id);
-  if (key === undefined) {
-    key = [date, id].join('/');
-    known.set(id, key);
-  }
-  return key;
-}
+export const datedKey: (date: string, id: string) => string = keyMaker('/', { firsts: 6, seconds: 300_000 });
 
 /** The moment of a call's arrival. */
 export const arrivalAt = (call: number): number => 2 * call;
