@@ -6,7 +6,7 @@ export interface Snapshot extends Report {
   readonly stream: string;
   /** The last change that it holds. */
   readonly seq: number;
-  /** The store is down, so events since the last commit are not in it. */
+  /** The store is down or no node leads, so events since the last commit are not in it. */
   readonly stale?: true;
 }
 
@@ -58,8 +58,8 @@ export interface Health {
   readonly ready: boolean;
   /** Why it is not. */
   readonly reasons: readonly string[];
-  readonly role: 'leader';
-  /** Kafka records that are not yet stored; null while that is not known. */
+  readonly role: Member['role'];
+  /** Kafka records that are not yet stored; null while that is not known. A follower gives the leader's, as it does for the feeds. */
   readonly lag: number | null;
   readonly feeds: readonly {
     readonly name: string;
@@ -69,6 +69,32 @@ export interface Health {
     readonly error?: string;
   }[];
   readonly simulated: boolean;
+  /** Where the leader copies what it commits, besides Kafka. */
+  readonly outlets?: readonly OutletStatus[];
+  /** On a store that nodes can share: this node's name, and all that serve this network. */
+  readonly node?: string;
+  readonly members?: readonly Member[];
+  /** In a deployment with networks of its own: this one, and all. */
+  readonly network?: string;
+  readonly networks?: readonly string[];
+}
+
+export interface Member {
+  readonly node: string;
+  readonly url: string;
+  readonly site: string;
+  readonly version: string;
+  readonly role: 'leader' | 'follower';
+  readonly ready: boolean;
+  /** The commits that it has yet to adopt. */
+  readonly behind: number;
+}
+
+export interface OutletStatus {
+  readonly name: string;
+  /** What it has yet to write, in its own units: entries for a mirror, and commits for an archive. */
+  readonly lag: number;
+  readonly error?: string;
 }
 
 export type Role = 'viewer' | 'controller' | 'administrator';

@@ -1,4 +1,3 @@
-import type { ConflictChange } from './conflict.ts';
 import type { ConflictMaps, OpenConflict } from './conflict-maps.ts';
 import type { Dirt } from './derived/dirt.ts';
 import type { Dirty } from './derived/dirty.ts';
@@ -61,9 +60,9 @@ export class Detector {
     return same.find((finding) => finding.explain.en(words) === conflict.message) ?? same.at(-1);
   }
 
-  detect(dirt: Dirt, now: Seconds, strict: boolean): ConflictChange[] {
+  detect(dirt: Dirt, pass: Pass, strict: boolean): void {
     const { verdicts, lacks, open } = this.#maps;
-    const pass: Pass = { now, changes: [] };
+    const { now } = pass;
     const watched = verdicts.hash('watches');
     for (const rotation of dirt.sighted.take())
       if (watched.has(rotation)) dirt.timedChecks.addAll(watched.keys(rotation));
@@ -88,7 +87,6 @@ export class Detector {
           this.#judge.judge(`${about}/${key}`, this.#examineSubject(about, key, strict), pass);
     }
     if (this.#nextVerdict() <= now) this.#review(verdicts.sorted('reviewAt').keys(undefined, now), pass);
-    return pass.changes;
   }
 
   #followFixes(located: readonly string[], now: Seconds, due: Dirty): void {
@@ -125,11 +123,9 @@ export class Detector {
   }
 
   /** For a clock that was set back, and for stored conflicts whose subject or rule is gone. */
-  reviewAll(now: Seconds): ConflictChange[] {
-    const pass: Pass = { now, changes: [] };
+  reviewAll(pass: Pass): void {
     const { open, verdicts } = this.#maps;
     this.#review([...new Set([...open.hash('subject').items(), ...verdicts.keys()])] as string[], pass);
-    return pass.changes;
   }
 
   /** When time alone will next change a conflict. */

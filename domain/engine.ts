@@ -11,6 +11,7 @@ import type { Event } from './events/schemas.ts';
 import { dropFactsBefore, dropWhere } from './expiry.ts';
 import { endOfPlan } from './facts/maps.ts';
 import { Intake } from './intake.ts';
+import type { Pass } from './judge.ts';
 import type { Language } from './language.ts';
 import { declareRailway, type Railway } from './railway.ts';
 import { type Arrival, conclude, type Outcome, type Round, type Tally } from './round.ts';
@@ -44,7 +45,7 @@ export class Engine {
   readonly marks: Marks;
   readonly intake: Intake;
   readonly timetable: Timetable;
-  /** The maps that cannot be derived. After filling them from a store, call `rebuild`. */
+  /** The maps that cannot be derived. A store fills them through `adopt`. */
   readonly durable: readonly GridMap<unknown>[];
   readonly rules: readonly Rule[];
   readonly #zone: ((time: Seconds) => Seconds) | undefined;
@@ -170,19 +171,24 @@ export class Engine {
     return { outcomes, changes: byTime };
   }
 
-  /** Derives everything from the durable maps. Its changes are those that new settings or rules bring. */
-  rebuild(): Result {
+  /**
+   * Takes over what another engine wrote to its durable maps, and derives the rest. The conflicts stay as that one
+   * had them, even if its settings differed.
+   */
+  adopt(write: () => void): void {
+    this.grid.transact(() => {
+      const { now } = this;
+      const mark = this.grid.writes.length;
+      write();
+      this.#workOut(mark, now, { now: this.now, changes: undefined }, false);
+    });
+  }
+
+  /** Holds the adopted conflicts against its own rules. Its changes are those that new settings or rules bring. */
+  review(): Result {
     return this.grid.transact(() => {
-      const dirt = new Dirt();
-      for (const map of this.durable) {
-        for (const key of map.keys())
-          touch(dirt, this.railway, { map, key, before: undefined, after: map.get(key) });
-      }
-      derive(this.railway, dirt);
-      const changes = [
-        ...this.#detector.detect(dirt, this.now, false),
-        ...this.#detector.reviewAll(this.now),
-      ];
+      const changes: ConflictChange[] = [];
+      this.#detector.reviewAll({ now: this.now, changes });
       this.marks.follow(changes, this.now);
       return { outcomes: [], changes };
     });
@@ -221,25 +227,31 @@ export class Engine {
   /** Changes the facts, then works out what that touched. */
   #round(wall: Seconds, strict: boolean, work: (round: Round) => void): Result {
     return this.grid.transact(() => {
-      const { writes } = this.grid;
-      const mark = writes.length;
+      const mark = this.grid.writes.length;
       const { now, offset, applied, rejected, held, sweptAt } = this.#tally;
       const tally = { now, offset, applied, rejected, held, sweptAt, clock: this.railway.settings.clock };
       const round: Round = { tally, wall, outcomes: [] };
       work(round);
 
-      // A round that fails leaves its dirt half done, and the next starts afresh.
-      const dirt = this.#cleanDirt ?? new Dirt();
-      this.#cleanDirt = undefined;
-      for (let index = mark; index < writes.length; index++) touch(dirt, this.railway, writes[index]);
-      derive(this.railway, dirt);
-      const changes = this.#detector.detect(dirt, tally.now, strict);
-      this.#cleanDirt = dirt;
-      if (tally.now < now) changes.push(...this.#detector.reviewAll(tally.now));
+      const changes: ConflictChange[] = [];
+      this.#workOut(mark, now, { now: tally.now, changes }, strict);
       this.marks.follow(changes, tally.now);
       this.#state.set('tally', tally);
       return { outcomes: round.outcomes, changes };
     });
+  }
+
+  /** Follows the writes from `mark` on, before which the clock stood at `then`. */
+  #workOut(mark: number, then: Seconds, pass: Pass, strict: boolean): void {
+    const { writes } = this.grid;
+    // A round that fails leaves its dirt half done, and the next starts afresh.
+    const dirt = this.#cleanDirt ?? new Dirt();
+    this.#cleanDirt = undefined;
+    for (let index = mark; index < writes.length; index++) touch(dirt, this.railway, writes[index]);
+    derive(this.railway, dirt);
+    this.#detector.detect(dirt, pass, strict);
+    this.#cleanDirt = dirt;
+    if (pass.now < then) this.#detector.reviewAll(pass);
   }
 }
 

@@ -20,7 +20,8 @@ export interface Examined {
 
 export interface Pass {
   readonly now: Seconds;
-  readonly changes: ConflictChange[];
+  /** Undefined where the conflicts are another engine's to open and close. */
+  readonly changes: ConflictChange[] | undefined;
 }
 
 export function idOf(kind: string, { key }: Finding): string {
@@ -64,18 +65,21 @@ export class Judge {
       }
       const id = idOf(kind, finding);
       if (finding.inPlan) inPlan.push(this.#conflictOf(id, kind, finding, past, trip));
-      else if (!holding.has(id)) holding.set(id, this.#conflictOf(id, kind, finding, past, trip));
+      else if (pass.changes && !holding.has(id))
+        holding.set(id, this.#conflictOf(id, kind, finding, past, trip));
     }
     verdicts.set(subject, renewed(verdict, examined, reviewAt, watches, pass.now));
     planFindings.set(subject, inPlan.length > 0 ? inPlan : undefined);
-    if (holding.size + wereOpen.size > 0) this.#diff(subject, examined, holding, pass);
+    if (pass.changes && holding.size + wereOpen.size > 0)
+      this.#diff(subject, examined, holding, pass.now, pass.changes);
   }
 
   #diff(
     subject: string,
     { findings, failures }: Examined,
     holding: ReadonlyMap<string, Conflict>,
-    pass: Pass,
+    now: Seconds,
+    changes: ConflictChange[],
   ): void {
     const { open, closed } = this.#maps;
     for (const { conflict } of open.find('subject', subject)) {
@@ -83,19 +87,19 @@ export class Judge {
       if (holding.has(conflict.id) || failures.some((failure) => failure.startsWith(`${conflict.kind}\n`)))
         continue;
       const isPast = findings.some(
-        ({ kind, finding }) => finding.endsAt <= pass.now && idOf(kind, finding) === conflict.id,
+        ({ kind, finding }) => finding.endsAt <= now && idOf(kind, finding) === conflict.id,
       );
       const reason = isPast ? 'overtaken' : 'resolved';
       open.delete(conflict.id);
-      closed.set(conflict.id, { conflict, reason, closedAt: pass.now });
-      pass.changes.push({ change: 'closed', conflict, reason });
+      closed.set(conflict.id, { conflict, reason, closedAt: now });
+      changes.push({ change: 'closed', conflict, reason });
     }
     for (const [id, conflict] of holding) {
       const before = open.get(id)?.conflict;
       if (before?.message === conflict.message && sameData(before, conflict)) continue;
       open.set(id, { subject, conflict });
       closed.delete(id);
-      pass.changes.push({ change: before ? 'updated' : 'opened', conflict });
+      changes.push({ change: before ? 'updated' : 'opened', conflict });
     }
   }
 

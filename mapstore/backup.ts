@@ -21,8 +21,8 @@ export interface Opening {
 }
 
 /** Writes one moment of a store to a file. It changes nothing, and its service may be running. */
-export async function backUpStore(url: string, path: string): Promise<Copied> {
-  const database = await openDatabase(url, { readonly: true });
+export async function backUpStore(url: string, path: string, network?: string): Promise<Copied> {
+  const database = await openDatabase(url, { network, readonly: true });
   let head: Row = [];
 
   async function* pages(): AsyncIterable<Page> {
@@ -52,9 +52,14 @@ export async function backUpStore(url: string, path: string): Promise<Copied> {
 }
 
 /** Fills an empty store from a file, in one transaction, and gives it a new stream. */
-export async function restoreStore(url: string, path: string, opening: Opening): Promise<Copied> {
+export async function restoreStore(
+  url: string,
+  path: string,
+  opening: Opening,
+  network?: string,
+): Promise<Copied> {
   await checkBackupFile(path);
-  const database = await openDatabase(url);
+  const database = await openDatabase(url, { network });
   const copied = { stream: randomUUID(), batch: 0 };
   try {
     if (await holdsData(database)) throw notEmpty();

@@ -1,28 +1,40 @@
 import { Packr } from 'msgpackr';
+import type { GridMap } from '../grid/map.ts';
 import { type Dialect, once, type Row, type Statement } from './database.ts';
 import { toLabel, toName } from './names.ts';
 import type { Batch, ConflictRow, Head, OutboxRecord } from './store.ts';
-import { COMMANDS, CONFLICTS, ENTRIES, JOURNAL, OFFSETS, OUTBOX } from './tables.ts';
+import { COMMANDS, COMMITS, CONFLICTS, ENTRIES, INBOX, JOURNAL, OFFSETS, OUTBOX } from './tables.ts';
 
 /** Plain MessagePack, which any language can read. */
 export const packr = new Packr({ useRecords: false, int64AsType: 'number', skipValues: [undefined] });
 
-/** The head comes first: its row is the lock that orders all writers. */
-export function batchStatements(dialect: Dialect, batch: Batch): Statement[] {
-  const { head, storedAt, changes, journal, offsets, outbox, commands, conflicts = [] } = batch;
+export function unpackValue<Value>({ codec }: GridMap<Value>, body: Uint8Array): Value {
+  return codec ? codec.decode(packr.unpack(body)) : packr.unpack(body);
+}
+
+/** The head comes first: its row is the lock that orders all writers. With `isFollowed` the batch is also logged whole. */
+export function batchStatements(dialect: Dialect, batch: Batch, isFollowed = false): Statement[] {
+  const { head, storedAt, changes, journal, offsets, outbox, commands, conflicts = [], letters = [] } = batch;
   const written: Row[] = [];
   const deleted: Row[] = [];
   for (const { map, key, after } of changes) {
     if (after === undefined) deleted.push([map.name, toName(key)]);
     else written.push([map.name, toName(key), packr.pack(map.codec ? map.codec.encode(after) : after)]);
   }
-  const positions = offsets.map(({ topic, partition, next }) => [topic, partition, next]);
+  const positions = offsets.map(({ topic, partition, next, stamp = null, sinceStamp = null }) => [
+    topic,
+    partition,
+    next,
+    stamp,
+    sinceStamp,
+  ]);
   const outcomes = commands.map(({ id, outcome }) => [toName(id), storedAt, outcome]);
   const latest = new Map(conflicts.map((conflict) => [conflict.id, conflict]));
   const reported = Array.from(latest.values(), (conflict) => conflictRow(conflict, storedAt));
   const records = Object.entries(outbox).flatMap(([channel, all]) =>
     all.map((record) => outboxRow(channel, record, storedAt)),
   );
+  const logged = { head, entries: [...written, ...deleted], changes: outbox.conflicts, commands };
   return [
     advance(head),
     ...dialect.upsert(ENTRIES, written),
@@ -32,6 +44,11 @@ export function batchStatements(dialect: Dialect, batch: Batch): Statement[] {
     ...dialect.upsert(CONFLICTS, reported),
     ...dialect.insert(JOURNAL, journal.length > 0 ? [[head.batch, storedAt, packr.pack(journal)]] : []),
     ...dialect.insert(OUTBOX, records),
+    ...dialect.remove(
+      INBOX,
+      letters.map((id) => [id]),
+    ),
+    ...dialect.insert(COMMITS, isFollowed ? [[head.batch, packr.pack(logged)]] : []),
   ];
 }
 

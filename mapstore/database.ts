@@ -14,8 +14,12 @@ export interface Statement {
 /** What differs in the SQL of the back ends. */
 export interface Dialect {
   readonly types: Readonly<Record<ColumnType, string>>;
-  /** A query that gives a row if the table that its one value names exists. */
-  readonly findTable: string;
+  /** The server's clock, in milliseconds since 1970. */
+  readonly now: string;
+  /** A query that gives a row if a table exists. */
+  findTable(name: string): string;
+  /** A query that ends the transactions that hold the head, if a condition holds. Not every server lets us. */
+  evict?(condition: string): string;
   /** Makes a CREATE safe to run again, where it would outlast a transaction that fails. */
   create(sql: string): string;
   insert(table: Table, rows: readonly Row[]): Statement[];
@@ -31,8 +35,15 @@ export interface Dialect {
 /** One back end. All that they share is in `SqlStore`. Failures are `StoreError`s. */
 export interface Database {
   readonly dialect: Dialect;
+  /** Whether several nodes can use it at once. */
+  readonly isServer: boolean;
   /** Runs the statements as one transaction. */
   write(statements: readonly Statement[]): Promise<void>;
+  /**
+   * One statement that the server commits by itself, so that a frozen process holds no lock. It must be safe to
+   * repeat. Gives the number of rows changed.
+   */
+  change(sql: string, values?: Row): Promise<number>;
   /** One transaction that is too large for memory. Nothing else may use the database meanwhile. */
   load(steps: AsyncIterable<readonly Statement[]>): Promise<void>;
   read<Result extends SqlValue[]>(sql: string, values?: Row): Promise<Result[]>;

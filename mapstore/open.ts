@@ -1,22 +1,40 @@
+import { join, parse } from 'node:path';
 import type { Database } from './database.ts';
 import { migrate } from './migrations.ts';
+import { DEFAULT_NETWORK, ofNetwork } from './networks.ts';
 import { SqlStore } from './sql-store.ts';
 import { SqliteDatabase } from './sqlite.ts';
 import { type Store, StoreError } from './store.ts';
 
+export interface Access {
+  /** Whose tables. */
+  readonly network?: string;
+  readonly readonly?: boolean;
+}
+
 /** The database that a URL names, as it is. A server's driver loads only here. */
-export async function openDatabase(url: string, { readonly = false } = {}): Promise<Database> {
-  if (/^postgres(ql)?:\/\//i.test(url)) return (await import('./postgres.ts')).openPostgres(url);
-  if (/^oracle:\/\//i.test(url)) return (await import('./oracle.ts')).openOracle(url);
+export async function openDatabase(
+  url: string,
+  { network = DEFAULT_NETWORK, readonly = false }: Access = {},
+): Promise<Database> {
+  if (/^postgres(ql)?:\/\//i.test(url))
+    return ofNetwork((await import('./postgres.ts')).openPostgres(url), network);
+  if (/^oracle:\/\//i.test(url)) return ofNetwork((await import('./oracle.ts')).openOracle(url), network);
   const path = /^sqlite:(?:\/\/)?(.+)$/.exec(url)?.[1];
-  if (path) return new SqliteDatabase(path, readonly);
   // The URL is not repeated, as it may hold a password.
-  throw new StoreError('data', 'the store must be given as sqlite:PATH, postgres://… or oracle://…');
+  if (!path)
+    throw new StoreError('data', 'the store must be given as sqlite:PATH, postgres://… or oracle://…');
+  // A file has one writer, so each network has its own.
+  const { dir, name, ext } = parse(path);
+  return new SqliteDatabase(
+    network === DEFAULT_NETWORK ? path : join(dir, `${name}-${network}${ext}`),
+    readonly,
+  );
 }
 
 /** Opens the store that a URL names, and makes or migrates its tables. */
-export async function openStore(url: string): Promise<Store> {
-  const database = await openDatabase(url);
+export async function openStore(url: string, network?: string): Promise<Store> {
+  const database = await openDatabase(url, { network });
   try {
     await migrate(database);
   } catch (error) {

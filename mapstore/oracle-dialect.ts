@@ -32,7 +32,9 @@ export const ORACLE: Dialect = {
     text: 'CLOB',
     bytes: 'BLOB',
   },
-  findTable: 'SELECT 1 FROM user_tables WHERE table_name = UPPER(?)',
+  now: `(1000 * ROUND(86400 * (CAST(SYS_EXTRACT_UTC(SYSTIMESTAMP) AS DATE) - DATE '1970-01-01'))
+    + TO_NUMBER(TO_CHAR(SYSTIMESTAMP, 'FF3')))`,
+  findTable: (name) => `SELECT 1 FROM user_tables WHERE table_name = UPPER('${name}')`,
   create: (sql) => `BEGIN EXECUTE IMMEDIATE '${sql.replaceAll("'", "''")}';
     EXCEPTION WHEN OTHERS THEN IF SQLCODE NOT IN (${ALREADY_THERE}) THEN RAISE; END IF; END;`,
   insert,

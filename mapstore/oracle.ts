@@ -165,6 +165,11 @@ class OracleConnection implements Connection {
     return this.#inTime(this.#connection.rollback());
   }
 
+  async change(sql: string, values: Row): Promise<number> {
+    const call = this.#connection.execute(numbered(sql, ':'), [...values], { autoCommit: true });
+    return (await this.#inTime(call)).rowsAffected ?? 0;
+  }
+
   async read(sql: string, values: Row): Promise<SqlValue[][]> {
     const call = this.#connection.execute<SqlValue[]>(numbered(sql, ':'), [...values], READING);
     return (await this.#inTime(call)).rows ?? [];

@@ -25,10 +25,19 @@ const byColumn = (sql: string, rows: readonly Row[]): Statement[] =>
     rows: [slice[0].map((_, column) => slice.map((row) => row[column]))],
   }));
 
+/** Ends those of our own sessions that have written to certain tables, and are waiting for their client. */
+export const endWriters = (tables: string): string =>
+  `SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN pg_locks USING (pid)
+    WHERE datname = current_database() AND usename = current_user AND application_name = 'omloop'
+    AND ${tables} AND mode = 'RowExclusiveLock' AND wait_event = 'ClientRead'`;
+
 export const POSTGRES: Dialect = {
   types: { ...VALUE_TYPES, word: 'text COLLATE "C"', name: 'text COLLATE "C"' },
+  now: '(1000 * extract(epoch FROM clock_timestamp()))::bigint',
   // Unlike to_regclass, this sees a table that another service has just made.
-  findTable: 'SELECT 1 FROM pg_tables WHERE tablename = ? AND schemaname = ANY (current_schemas(false))',
+  findTable: (name) =>
+    `SELECT 1 FROM pg_tables WHERE tablename = '${name}' AND schemaname = ANY (current_schemas(false))`,
+  evict: (condition) => `${endWriters("relation = to_regclass('omloop_head')")} AND ${condition}`,
   create: (sql) => sql,
   insert: (table, rows) => byColumn(insert(table), rows),
   upsert: (table, rows) => byColumn(`${insert(table)} ${onConflictUpdate(table)}`, rows),

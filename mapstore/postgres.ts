@@ -7,7 +7,7 @@ import {
   type SqlValue,
   type Statement,
 } from './database.ts';
-import { POSTGRES } from './postgres-dialect.ts';
+import { endWriters, POSTGRES } from './postgres-dialect.ts';
 import { type Connection, type Fault, type InTime, POOL_SIZE, ServerDatabase } from './server-database.ts';
 import { badUrl, readServerUrl } from './server-url.ts';
 
@@ -115,6 +115,10 @@ class PostgresConnection implements Connection {
     if (this.#blocked) await this.#endOrphans();
   }
 
+  async change(sql: string, values: Row): Promise<number> {
+    return (await this.#call(sql, values)).rowCount ?? 0;
+  }
+
   async read(sql: string, values: Row): Promise<SqlValue[][]> {
     return (await this.#call(sql, values)).rows;
   }
@@ -140,9 +144,7 @@ class PostgresConnection implements Connection {
   /** No timeout of the server ends a writer that was cut off in the middle of sending a statement. */
   async #endOrphans(): Promise<void> {
     await this.#call(
-      `SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN pg_locks USING (pid)
-        WHERE datname = current_database() AND usename = current_user AND application_name = 'omloop'
-        AND relation = to_regclass('omloop_head') AND mode = 'RowExclusiveLock' AND wait_event = 'ClientRead'
+      `${endWriters("relation IN (SELECT oid FROM pg_class WHERE relname LIKE 'omloop%head')")}
         AND state_change < clock_timestamp() - ? * interval '1 millisecond'`,
       [this.#deadline],
     );

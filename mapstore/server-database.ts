@@ -16,6 +16,7 @@ export interface Connection {
   run(statements: readonly Statement[]): AsyncIterable<number>;
   commit(): Promise<void>;
   rollback(): Promise<void>;
+  change(sql: string, values: Row): Promise<number>;
   read(sql: string, values: Row): Promise<SqlValue[][]>;
   /** Opens a transaction that only reads. */
   snapshot(queries: readonly string[]): AsyncIterable<[query: number, rows: SqlValue[][]]>;
@@ -40,6 +41,7 @@ class Silence extends Error {}
 /** A database across a network: deadlines, retries, and what a failure says of a commit. */
 export class ServerDatabase implements Database {
   readonly dialect: Dialect;
+  readonly isServer = true;
   readonly #pool: Pool;
   readonly #name: string;
   readonly #deadline: number;
@@ -77,18 +79,12 @@ export class ServerDatabase implements Database {
     }
   }
 
+  change(sql: string, values: Row = []): Promise<number> {
+    return this.#alone((connection) => connection.change(sql, values));
+  }
+
   read<Result extends SqlValue[]>(sql: string, values: Row = []): Promise<Result[]> {
-    return this.#retrying(async () => {
-      const connection = await this.#connect();
-      try {
-        const rows = await connection.read(sql, values);
-        connection.release(true);
-        return rows as Result[];
-      } catch (error) {
-        connection.release(false);
-        throw this.#failure(error);
-      }
-    });
+    return this.#alone((connection) => connection.read(sql, values) as Promise<Result[]>);
   }
 
   async *snapshot(queries: readonly string[]): AsyncIterable<[number, SqlValue[][]]> {
@@ -124,6 +120,21 @@ export class ServerDatabase implements Database {
       connecting.then((late) => late.release(false)).catch(() => {});
       throw new StoreError('unavailable', `cannot connect to ${this.#name}: ${describe(error)}`);
     }
+  }
+
+  /** One call outside any transaction. It is repeated if its connection breaks. */
+  #alone<Result>(call: (connection: Connection) => Promise<Result>): Promise<Result> {
+    return this.#retrying(async () => {
+      const connection = await this.#connect();
+      try {
+        const result = await call(connection);
+        connection.release(true);
+        return result;
+      } catch (error) {
+        connection.release(false);
+        throw this.#failure(error);
+      }
+    });
   }
 
   async #abandon(connection: Connection, error: unknown): Promise<void> {

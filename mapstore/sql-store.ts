@@ -1,7 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import type { GridMap } from '../grid/map.ts';
-import { batchStatements, packr } from './batch-statements.ts';
+import { batchStatements, unpackValue } from './batch-statements.ts';
+import { type Shared, sharedTables } from './cluster/shared.ts';
 import { type Database, once, type Row } from './database.ts';
+import { readHead } from './head.ts';
 import { fromName, toName } from './names.ts';
 import {
   type Batch,
@@ -14,7 +16,6 @@ import {
   type Store,
   type StoreError,
 } from './store.ts';
-import { HEAD } from './tables.ts';
 
 const PAGE_ROWS = 2000;
 const TAKE_OVER_ATTEMPTS = 3;
@@ -24,16 +25,18 @@ const PRUNE_ROWS = 5000;
 
 /** The store on any SQL database. */
 export class SqlStore implements Store {
+  readonly shared: Shared | undefined;
   readonly #database: Database;
 
   constructor(database: Database) {
+    this.shared = database.isServer ? sharedTables(database) : undefined;
     this.#database = database;
   }
 
   /** An epoch is ours only if we saw our own step to it succeed. After any doubt we take the next. */
   async takeOver(): Promise<Head> {
     for (let attempt = 1; ; attempt++) {
-      const epoch = (await this.#readHead()).epoch + 1;
+      const epoch = (await this.peek()).epoch + 1;
       const step = once('UPDATE omloop_head SET epoch = ? WHERE epoch = ?', epoch, epoch - 1);
       try {
         await this.#database.write([{ ...step, fence: true }]);
@@ -42,7 +45,7 @@ export class SqlStore implements Store {
         if (attempt < TAKE_OVER_ATTEMPTS && (kind === 'in-doubt' || kind === 'fenced')) continue;
         throw error;
       }
-      const head = await this.#readHead();
+      const head = await this.peek();
       if (head.epoch !== epoch) throw fenced();
       return head;
     }
@@ -51,7 +54,11 @@ export class SqlStore implements Store {
   /** Updating the row waits for any transaction that holds it. */
   async head(): Promise<Head> {
     await this.#database.write([once('UPDATE omloop_head SET epoch = epoch')]);
-    return this.#readHead();
+    return this.peek();
+  }
+
+  async peek(): Promise<Head> {
+    return (await readHead(this.#database)).head;
   }
 
   async *entries<Value>(map: GridMap<Value>): AsyncIterable<[string, Value][]> {
@@ -62,22 +69,25 @@ export class SqlStore implements Store {
         [map.name, ...after],
       );
       if (rows.length === 0) return;
-      yield rows.map(([key, body]) => [
-        fromName(key),
-        map.codec ? map.codec.decode(packr.unpack(body)) : packr.unpack(body),
-      ]);
+      yield rows.map(([key, body]) => [fromName(key), unpackValue(map, body)]);
       after = [rows[rows.length - 1][0]];
     }
   }
 
   async offsets(): Promise<InputOffset[]> {
-    const sql = 'SELECT topic, part, next_offset FROM omloop_offsets ORDER BY topic, part';
-    const rows = await this.#database.read<[string, number, number]>(sql);
-    return rows.map(([topic, partition, next]) => ({ topic, partition, next }));
+    const sql =
+      'SELECT topic, part, next_offset, stamp, since_stamp FROM omloop_offsets ORDER BY topic, part';
+    const rows = await this.#database.read<[string, number, number, number | null, number]>(sql);
+    return rows.map(([topic, partition, next, stamp, sinceStamp]) => ({
+      topic,
+      partition,
+      next,
+      ...(stamp !== null && { stamp, sinceStamp }),
+    }));
   }
 
   async commit(batch: Batch): Promise<void> {
-    await this.#database.write(batchStatements(this.#database.dialect, batch));
+    await this.#database.write(batchStatements(this.#database.dialect, batch, this.#database.isServer));
   }
 
   async outbox(channel: Channel, afterSeq: number, limit: number): Promise<OutboxRecord[]> {
@@ -118,17 +128,5 @@ export class SqlStore implements Store {
         await this.#database.write([once(`DELETE FROM ${from} stored_at <= ?`, ...values, upTo)]);
       if (count < PRUNE_ROWS) return;
     }
-  }
-
-  async #readHead(): Promise<Head> {
-    const sql = `SELECT ${HEAD.columns} FROM omloop_head`;
-    const [[stream, epoch, batch, ...seqs]] = await this.#database.read<[string, ...number[]]>(sql);
-    return {
-      stream,
-      epoch,
-      batch,
-      written: { conflicts: seqs[0], 'dead-letters': seqs[1] },
-      published: { conflicts: seqs[2], 'dead-letters': seqs[3] },
-    };
   }
 }

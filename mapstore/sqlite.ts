@@ -37,7 +37,8 @@ const SQLITE: Dialect = {
     text: 'TEXT',
     bytes: 'BLOB',
   },
-  findTable: 'SELECT 1 FROM sqlite_master WHERE name = ?',
+  now: "CAST(1000 * unixepoch('subsec') AS INTEGER)",
+  findTable: (name) => `SELECT 1 FROM sqlite_master WHERE name = '${name}'`,
   create: (sql) => sql,
   insert: (table, rows) => [{ sql: insert(table), rows }],
   upsert: (table, rows) => [{ sql: `${insert(table)} ${onConflictUpdate(table)}`, rows }],
@@ -48,6 +49,7 @@ const SQLITE: Dialect = {
 
 export class SqliteDatabase implements Database {
   readonly dialect = SQLITE;
+  readonly isServer: boolean = false;
   readonly #lock: Sqlite.Database | undefined;
   readonly #connection: Sqlite.Database;
   readonly #prepared = new Map<string, Sqlite.Statement<[readonly unknown[]]>>();
@@ -79,6 +81,14 @@ export class SqliteDatabase implements Database {
       this.#run('COMMIT', []);
     } catch (error) {
       throw this.#rollBack(error);
+    }
+  }
+
+  async change(sql: string, values: Row = []): Promise<number> {
+    try {
+      return this.#run(sql, values);
+    } catch (error) {
+      throw classify(error);
     }
   }
 
@@ -163,7 +173,11 @@ function lock(path: string): Sqlite.Database {
   } catch (error) {
     holder?.close();
     const { code, message } = error as NodeJS.ErrnoException;
-    if (code === 'SQLITE_BUSY') throw new StoreError('fenced', `${path} is in use by another Omloop service`);
+    if (code === 'SQLITE_BUSY')
+      throw new StoreError(
+        'fenced',
+        `${path} is in use by another Omloop service, and SQLite cannot be shared: a cluster needs PostgreSQL or Oracle`,
+      );
     const unbuilt = code === 'MODULE_NOT_FOUND' || message.includes('bindings file');
     const reason = unbuilt
       ? `${DRIVER} is not installed or not built; on Node 20 it needs its install script`

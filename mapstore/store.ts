@@ -1,5 +1,6 @@
 import type { ChangeSet } from '../grid/grid.ts';
 import type { GridMap } from '../grid/map.ts';
+import type { Shared } from './cluster/shared.ts';
 
 export type Channel = 'conflicts' | 'dead-letters';
 
@@ -21,7 +22,11 @@ export interface Head {
 export interface InputOffset {
   readonly topic: string;
   readonly partition: number;
+  /** -1 after a promotion, where only the stamp tells. */
   readonly next: number;
+  /** The newest timestamp so far, and how many records were taken from the first with it. A copy of the topic shares both. */
+  readonly stamp?: number;
+  readonly sinceStamp?: number;
 }
 
 export interface OutboxRecord {
@@ -64,6 +69,8 @@ export interface Batch {
   readonly commands: readonly { readonly id: string; readonly outcome: string }[];
   /** Of those with one id, the last counts. */
   readonly conflicts?: readonly ConflictRow[];
+  /** The ids of the inbox's letters that it has dealt with. */
+  readonly letters?: readonly string[];
 }
 
 /** The times before which rows may go, and the outbox records that may go at all. */
@@ -75,10 +82,14 @@ export interface Horizon {
 
 /** Write-through for a grid. Every method throws a {@link StoreError}, and nothing else, when it fails. */
 export interface Store {
+  /** Present where several nodes can use the store. */
+  readonly shared: Shared | undefined;
   /** Fences whoever wrote before. */
   takeOver(): Promise<Head>;
   /** Waits out any commit under way, so that it settles one whose outcome is unknown. */
   head(): Promise<Head>;
+  /** The same without waiting, and without writing. */
+  peek(): Promise<Head>;
   entries<Value>(map: GridMap<Value>): AsyncIterable<[key: string, value: Value][]>;
   offsets(): Promise<InputOffset[]>;
   /** All or nothing, and durable once it resolves. */

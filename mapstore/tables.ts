@@ -32,6 +32,8 @@ export const HEAD = table(
     dead_letters_written: 'integer',
     conflicts_published: 'integer',
     dead_letters_published: 'integer',
+    holder: 'word',
+    site: 'word',
   },
 );
 
@@ -40,7 +42,7 @@ export const ENTRIES = table('omloop_entries', { map_name: 'word', entry_key: 'n
 export const OFFSETS = table(
   'omloop_offsets',
   { topic: 'word', part: 'integer' },
-  { next_offset: 'integer' },
+  { next_offset: 'integer', stamp: 'integer', since_stamp: 'integer' },
 );
 
 export const JOURNAL = table('omloop_journal', { batch: 'integer' }, { stored_at: 'integer', body: 'bytes' });
@@ -75,7 +77,22 @@ export const CONFLICTS = table(
   },
 );
 
+export const INBOX = table('omloop_inbox', { id: 'word' }, { posted: 'integer', body: 'bytes' });
+
+export const COMMITS = table('omloop_commits', { batch: 'integer' }, { body: 'bytes' });
+
+const PRESENCE = { expires: 'integer', protocol: 'integer', state: 'text' } as const;
+
+/** The processes that serve this network, and the nodes over which many networks are spread. */
+export const MEMBERS = table('omloop_members', { id: 'word' }, PRESENCE);
+export const NODES = table('omloop_nodes', { id: 'word' }, PRESENCE);
+
+export const SESSIONS = table('omloop_sessions', { id: 'word' }, { expires: 'integer', body: 'text' });
+
 export const MIGRATIONS = table('omloop_migrations', { version: 'integer' }, {});
 
 /** All that a store holds, but for its format. */
-export const TABLES = [HEAD, ENTRIES, OFFSETS, JOURNAL, OUTBOX, COMMANDS, CONFLICTS];
+export const TABLES = [HEAD, ENTRIES, OFFSETS, JOURNAL, OUTBOX, COMMANDS, CONFLICTS, INBOX];
+
+/** What running nodes tell each other, which no backup needs. */
+export const PASSING_TABLES = [COMMITS, MEMBERS, NODES, SESSIONS];

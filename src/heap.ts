@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 
 /** Node 20's default. Later versions take four times as much, which is 100 MB more in all. */
-const YOUNG_GENERATION = '--max-semi-space-size=16';
+export const YOUNG_GENERATION = '--max-semi-space-size=16';
 
 /**
  * Holds V8 back, which on a machine with memory to spare lets the heap grow to four times its live data.

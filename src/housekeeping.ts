@@ -9,11 +9,15 @@ const DEAD_LETTER_RETENTION = 30 * DAY;
 /** On the service's own clock, so that a replay of months stays as small as a live service. */
 const PRUNE_EVERY = 10 * MINUTE;
 
+/** A follower that is further behind than this reads the whole store again. */
+const COMMITS_KEPT_MILLISECONDS = 120_000;
+
 /** Dead letters are logged at most this often, so that a broken feed cannot flood the log. */
 const LOG_EVERY_MILLISECONDS = 1000;
 
 /** Wakes the loop for the clock, and prunes the store. Gives the function that stops both. */
 export function keepHouse(loop: Loop, store: Store, config: Config, log: Logger): () => void {
+  const warn = (error: Error): void => log.warn({ reason: error.message }, 'cannot prune the store');
   let prunedAt = 0;
   const prune = ({ batch }: Commit): void => {
     const { storedAt } = batch;
@@ -29,12 +33,20 @@ export function keepHouse(loop: Loop, store: Store, config: Config, log: Logger)
         deadLetters: storedAt - DEAD_LETTER_RETENTION,
         delivered,
       })
-      .catch((error: Error) => log.warn({ reason: error.message }, 'cannot prune the store'));
+      .catch(warn);
   };
-  const timer = setInterval(() => loop.wake(), 250);
+  const marks = [0, loop.head.batch];
+  const dropCommits = (): void => {
+    marks.push(loop.head.batch);
+    store.shared?.commits.dropUpTo(marks.shift() as number).catch(warn);
+  };
+  const timers = [
+    setInterval(() => loop.wake(), 250),
+    setInterval(dropCommits, COMMITS_KEPT_MILLISECONDS / 2),
+  ];
   loop.on('commit', prune);
   return () => {
-    clearInterval(timer);
+    for (const timer of timers) clearInterval(timer);
     loop.off('commit', prune);
   };
 }

@@ -143,6 +143,25 @@ export const ACCESS_OPTIONS = {
   },
 } satisfies Record<string, OptionSpec>;
 
+export const CLUSTER_OPTIONS = {
+  node: { flag: '--node <name>', help: "this node's name (default: its host name and port)" },
+  advertise: {
+    flag: '--advertise <url>',
+    help: 'where other nodes reach this one (default: where it listens)',
+  },
+  site: { flag: '--site <name>', help: 'the site that this node is at (default: main)' },
+  lease: { flag: '--lease <seconds>', help: 'how long a silent leader keeps its place (default: 2)' },
+  networks: {
+    flag: '--networks <names>',
+    help: 'fleets that share no units, each served by a process of its own',
+  },
+  network: { flag: '--network <name>', help: 'only this network' },
+  copies: {
+    flag: '--copies <n>',
+    help: 'how many nodes keep each network, its leader included (default: 2)',
+  },
+} satisfies Record<string, OptionSpec>;
+
 export const SERVE_OPTIONS = {
   ...HOSTING_OPTIONS,
   ...ACCESS_OPTIONS,
@@ -182,6 +201,12 @@ export const SERVE_OPTIONS = {
     flag: '--retention <seconds>',
     help: 'how long days, ids and history are kept (default: 172800)',
   },
+  ...CLUSTER_OPTIONS,
+  hazelcast: {
+    flag: '--hazelcast <members>',
+    help: 'mirror the grid to these Hazelcast members, as host:port,host:port',
+  },
+  hazelcastCluster: { flag: '--hazelcast-cluster <name>', help: "their cluster's name (default: dev)" },
 } satisfies Record<string, OptionSpec>;
 
 /** `topicPrefix` is `topic-prefix` as a flag. */
@@ -192,3 +217,11 @@ export function flagName(key: string): string {
 export function variableName(key: string): string {
   return `OMLOOP_${flagName(key).replaceAll('-', '_').toUpperCase()}`;
 }
+
+/** The options of the commands that open a store themselves. */
+export const STORE_OPTIONS = {
+  data: SERVE_OPTIONS.data,
+  store: SERVE_OPTIONS.store,
+  networks: SERVE_OPTIONS.networks,
+  network: SERVE_OPTIONS.network,
+} satisfies Record<string, OptionSpec>;

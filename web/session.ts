@@ -11,7 +11,7 @@ export type Session =
   | { readonly state: 'signed-in'; readonly me: Me };
 
 async function askSession(): Promise<Session> {
-  const response = await fetch('/api/me', { signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS) });
+  const response = await fetch('api/me', { signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS) });
   if (response.ok) return { state: 'signed-in', me: await response.json() };
   if (response.status === 401) return { state: 'signed-out', methods: (await response.json()).signIn };
   return { state: 'unreachable' };
@@ -38,7 +38,7 @@ export function useMayAct(): boolean {
 export async function signIn(token: string): Promise<Phrase | undefined> {
   if (!/^[!-~]+$/.test(token)) return { en: 'that is not a token', nl: 'dat is geen token' };
   try {
-    const response = await fetch('/auth/login', {
+    const response = await fetch('auth/login', {
       method: 'POST',
       headers: { authorization: `Bearer ${token}` },
     });
@@ -52,7 +52,7 @@ export async function signIn(token: string): Promise<Phrase | undefined> {
 
 /** Says whether the session has ended. */
 export function signOut(): Promise<boolean> {
-  return fetch('/auth/logout', { method: 'POST' }).then(
+  return fetch('auth/logout', { method: 'POST' }).then(
     ({ ok }) => ok,
     () => false,
   );

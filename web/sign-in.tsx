@@ -63,7 +63,7 @@ export function SignIn({ methods }: { methods: readonly SignInMethod[] }): React
     const failure = await signIn(String(form.get('token')).trim());
     setProblem(failure);
     if (failure) return;
-    history.replaceState(null, '', `/${location.hash}`);
+    history.replaceState(null, '', location.pathname + location.hash);
     await refreshSession();
   }
 
@@ -74,7 +74,7 @@ export function SignIn({ methods }: { methods: readonly SignInMethod[] }): React
         {words.signedOut}
       </p>
       {methods.includes('oidc') && (
-        <a className="button" href="/auth/login">
+        <a className="button" href="auth/login">
           {words.organisation}
         </a>
       )}

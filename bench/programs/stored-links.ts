@@ -46,7 +46,7 @@ async function run(day: Day): Promise<Stretch[]> {
       throw error;
     });
   }
-  await loop.resume();
+  await loop.lead(loop.head);
   await take(loop, 'plan', await decoded(day.plan), 0);
 
   const live = await decoded(day.live);

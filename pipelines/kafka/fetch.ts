@@ -58,13 +58,14 @@ function readPartition(reader: ByteReader, topic: string): Fetched {
   return { topic, partition, outOfRange, stableEnd, aborted, batches };
 }
 
-/** Where each of a leader's logs starts or ends. */
+/** Where each of a leader's logs starts or ends, or first reaches a timestamp: -1 if it never does. */
 export async function logBounds(
   leader: Broker,
   partitions: TopicPartition[],
-  bound: keyof typeof BOUNDS,
+  bound: keyof typeof BOUNDS | number,
 ): Promise<Offset[]> {
-  const { timestamp, isolationLevel } = BOUNDS[bound];
+  const { timestamp, isolationLevel } =
+    typeof bound === 'number' ? { timestamp: bound, isolationLevel: 1 } : BOUNDS[bound];
   const topics = byTopic(partitions, () => ({ timestamp }));
   const { responses } = await leader.listOffsets({ isolationLevel, topics });
   return responses.flatMap(({ topic, partitions }) =>

@@ -91,8 +91,10 @@ export class KafkaSink {
 
   async #publish(cluster: Cluster): Promise<void> {
     await cluster.open(1);
-    if ((await this.#options.holdsLease?.()) === false) throw new Error('this node does not hold the lease');
+    await this.#requireLease();
     const transactions = await takeOver(cluster, `${this.#settings.topicPrefix}.outbox`);
+    // A process that froze in between has now fenced its successor, which fences it back.
+    await this.#requireLease();
     for (const channel of CHANNELS) {
       const cursor = await transactions.cursor({ topic: this.#topics[channel], partition: 0 });
       if (cursor?.stream === this.#options.stream) this.#advance(channel, cursor.seq);
@@ -106,6 +108,10 @@ export class KafkaSink {
       if (!this.#mayHaveMore) await this.#idle();
       if (!this.#mayHaveMore) await Promise.all([transactions.commit([]), cluster.refresh()]);
     }
+  }
+
+  async #requireLease(): Promise<void> {
+    if ((await this.#options.holdsLease?.()) === false) throw new Error('this node does not hold the lease');
   }
 
   /** One transaction. Returns whether there was anything to publish. */

@@ -8,15 +8,17 @@ import type { KafkaRecord } from './record.ts';
 import { endOfBatches, readBatch, recordBatches } from './record-batches.ts';
 import { type Connectivity, pause, Session } from './session.ts';
 import type { KafkaSettings, Log } from './settings.ts';
-import { inputTopics, type Offset, partitionName } from './topics.ts';
+import { inputTopics, type Offset, partitionName, type TopicPartition } from './topics.ts';
 
 export type { KafkaRecord, Offset };
 
 export interface SourceOptions {
   /** A partition with none starts at its beginning. */
   offsets: Offset[];
+  /** For a partition with no offset: the timestamp to start at, if not at the beginning. */
+  startAt?(partition: TopicPartition): number | undefined;
   log: Log;
-  /** Is not called again until it has resolved, however long that takes. */
+  /** Gets records of one partition. It is not called again until it has resolved, however long that takes. */
   onRecords(records: KafkaRecord[]): Promise<void>;
 }
 
@@ -123,6 +125,14 @@ export class KafkaSource {
   /** Finds where new partitions start, and keeps the lag true while a delivery waits to be taken. */
   async #measure(cluster: Cluster, leader: Address, positions: Position[]): Promise<void> {
     const broker = await cluster.broker(leader);
+    for (const position of positions) {
+      const timestamp = position.placed ? undefined : this.#options.startAt?.(position);
+      if (timestamp === undefined) continue;
+      // The end is asked first, so that a record that comes in between is not passed over.
+      const [end] = await logBounds(broker, [position], 'stableEnd');
+      const [first] = await logBounds(broker, [position], timestamp);
+      this.#positions.place(first.next < 0 ? end : first);
+    }
     const unplaced = positions.filter(({ placed }) => !placed);
     if (unplaced.length > 0) {
       for (const start of await logBounds(broker, unplaced, 'start')) this.#positions.place(start);

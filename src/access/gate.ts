@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 // The package's index loads every back end, which takes some 9 MB more.
 import RateLimiterMemory from 'rate-limiter-flexible/lib/RateLimiterMemory.js';
 import type { Role, SignInMethod } from '../../domain/api.ts';
+import type { SessionTable } from '../../mapstore/cluster/sessions.ts';
 import type { Config } from '../config.ts';
 import { Problem } from '../http/problem.ts';
 import { Cookie } from './cookies.ts';
@@ -16,9 +17,9 @@ export const FAILURES_PER_MINUTE = 60;
 
 const ANYONE: User = { role: 'administrator', endMilliseconds: Infinity };
 
-export async function openGate(config: Config, log: Logger): Promise<Gate> {
+export async function openGate(config: Config, log: Logger, sessions?: SessionTable): Promise<Gate> {
   const oidc = config.oidcIssuer ? await import('./provider.ts') : undefined;
-  return new Gate(config, log, oidc && new oidc.Provider(config, log));
+  return new Gate(config, log, oidc && new oidc.Provider(config, log), sessions);
 }
 
 export function demand(user: User, role: Role, deed: string): void {
@@ -28,7 +29,7 @@ export function demand(user: User, role: Role, deed: string): void {
 
 /** Says who sent a request, from its headers alone, for HTTP and the WebSocket alike. */
 export class Gate {
-  readonly sessions = new Sessions();
+  readonly sessions: Sessions;
   readonly cookie: Cookie;
   readonly methods: readonly SignInMethod[];
   readonly provider: Provider | undefined;
@@ -38,8 +39,10 @@ export class Gate {
   readonly #requests: RateLimiterMemory;
   readonly #failures = new RateLimiterMemory({ points: FAILURES_PER_MINUTE, duration: 60 });
 
-  constructor(config: Config, log: Logger, provider?: Provider) {
-    this.cookie = new Cookie('session', config.publicUrl);
+  constructor(config: Config, log: Logger, provider?: Provider, sessions?: SessionTable) {
+    const { tokens, oidcIssuer, oidcRolesClaim, oidcRoles } = config;
+    this.sessions = new Sessions(sessions, JSON.stringify([tokens, oidcIssuer, oidcRolesClaim, oidcRoles]));
+    this.cookie = new Cookie('session', config);
     this.methods = signInMethods(config);
     this.provider = provider;
     this.#config = config;

@@ -17,10 +17,11 @@ export function meOf({ name, role, endMilliseconds }: User): Me {
 }
 
 /** The ways to get and to end a session, under /auth. */
-export function signInRoutes(gate: Gate, { publicUrl, sessionLife }: Config, log: Logger): Router {
-  const checks = new Cookie('checks', publicUrl);
+export function signInRoutes(gate: Gate, config: Config, log: Logger): Router {
+  const { publicUrl, sessionLife } = config;
+  const checks = new Cookie('checks', config);
   // The provider's own session outlasts ours, and would let the next person at the desk in as the last.
-  const signedOut = new Cookie('signed-out', publicUrl);
+  const signedOut = new Cookie('signed-out', config);
   const router = Router();
 
   function provider(): Provider {
@@ -28,14 +29,16 @@ export function signInRoutes(gate: Gate, { publicUrl, sessionLife }: Config, log
     return gate.provider;
   }
 
-  const callbackOf = ({ headers }: Request): URL =>
-    new URL('/auth/callback', publicUrl ?? `http://${headers.host}`);
+  const callbackOf = ({ headers, baseUrl }: Request): URL =>
+    new URL(`${baseUrl}/callback`, publicUrl ?? `http://${headers.host}`);
 
-  function openSession(user: User, request: Request, response: Response): User {
+  const homeOf = ({ baseUrl }: Request): string => baseUrl.slice(0, -'auth'.length);
+
+  async function openSession(user: User, request: Request, response: Response): Promise<User> {
     const life = Math.min(1000 * sessionLife, user.endMilliseconds - Date.now());
     const session = { ...user, endMilliseconds: Date.now() + life };
-    gate.sessions.end(gate.cookie.read(request));
-    gate.cookie.write(response, gate.sessions.open(session), life);
+    await gate.sessions.end(gate.cookie.read(request));
+    gate.cookie.write(response, await gate.sessions.open(session), life);
     log.info({ user: user.name, role: user.role }, 'signed in');
     return session;
   }
@@ -45,11 +48,11 @@ export function signInRoutes(gate: Gate, { publicUrl, sessionLife }: Config, log
     // A session must not be able to renew itself.
     if (request.headers.authorization === undefined)
       throw new Problem('unauthenticated', 'send a token as Authorization: Bearer');
-    response.json(meOf(openSession(await gate.admit(request), request, response)));
+    response.json(meOf(await openSession(await gate.admit(request), request, response)));
   });
 
   router.get('/login', async (request, response) => {
-    if (!gate.provider) return response.redirect(303, '/');
+    if (!gate.provider) return response.redirect(303, homeOf(request));
     const begun = await gate.provider.begin(callbackOf(request), signedOut.read(request) !== undefined);
     checks.write(response, begun.checks, SIGN_IN_MILLISECONDS);
     response.redirect(303, begun.url.href);
@@ -60,13 +63,13 @@ export function signInRoutes(gate: Gate, { publicUrl, sessionLife }: Config, log
     callback.search = new URL(request.originalUrl, callback).search;
     checks.clear(response);
     const user = await gate.attempt(request, () => provider().finish(callback, checks.read(request)));
-    openSession(user, request, response);
+    await openSession(user, request, response);
     signedOut.clear(response);
-    response.redirect(303, '/');
+    response.redirect(303, homeOf(request));
   });
 
-  router.post('/logout', (request, response) => {
-    gate.sessions.end(gate.cookie.read(request));
+  router.post('/logout', async (request, response) => {
+    await gate.sessions.end(gate.cookie.read(request));
     gate.cookie.clear(response);
     if (gate.provider) signedOut.write(response, 'yes', SIGNED_OUT_MILLISECONDS);
     response.status(204).end();
@@ -76,7 +79,7 @@ export function signInRoutes(gate: Gate, { publicUrl, sessionLife }: Config, log
   router.use(((error, request, response, next) => {
     if (!(error instanceof Problem) || request.accepts('json', 'html') !== 'html') return next(error);
     if (error.code === 'forbidden') signedOut.write(response, 'yes', SIGNED_OUT_MILLISECONDS);
-    response.redirect(303, `/?problem=${error.code}`);
+    response.redirect(303, `${homeOf(request)}?problem=${error.code}`);
   }) satisfies ErrorRequestHandler);
 
   return router;

@@ -9,7 +9,11 @@ export function addressOf({ url }: Flags): string {
 
 /** Asks a running service, and turns its problems into refusals. */
 export async function ask<Answer>(address: string, path: string, init: RequestInit = {}): Promise<Answer> {
-  const url = URL.parse(path, address.includes('://') ? address : `http://${address}`);
+  // The address may end in a network's own path.
+  const url = URL.parse(
+    `.${path}`,
+    (address.includes('://') ? address : `http://${address}`).replace(/\/?$/, '/'),
+  );
   if (!url) throw new Refusal('--url must be an address such as http://127.0.0.1:8080');
   const headers = new Headers(init.headers);
   const token = process.env.OMLOOP_TOKEN?.trim();

@@ -5,8 +5,9 @@ import { Refusal } from '../../domain/refusal.ts';
 import { MAX_DAYS, simulate } from '../../pipelines/simulator/simulate.ts';
 import { loadConfig } from '../config.ts';
 import { SimulatedFeed } from '../feeds/simulated.ts';
+import { runUntilStopped } from '../lifetime.ts';
 import { ACCESS_OPTIONS, HOSTING_OPTIONS, KAFKA_OPTIONS, variableName } from '../options.ts';
-import { runService } from './serve.ts';
+import { startService } from '../service.ts';
 import { numberFlag, simulationOptions } from './simulate.ts';
 import type { Flags } from './terminal.ts';
 
@@ -22,16 +23,19 @@ export async function demo(flags: Flags): Promise<void> {
   const config = await loadConfig({ logLevel: 'warn', ...flags }, options, variables);
   const data = flags.data ?? (await mkdtemp(join(tmpdir(), 'omloop-demo-')));
   try {
-    await runService(
-      { ...config, data, clock: 'events', timeZone: simulation.timeZone },
-      ({ url, loop, around }, log) => {
-        around.simulated = true;
-        around.feeds.push(new SimulatedFeed(simulation, speed, loop, log));
-        process.stdout.write(
-          `Omloop is running a simulated Dutch day, at ${speed} times real speed.\n\n  ${url}\n\nStop it with Ctrl-C.\n`,
-        );
-      },
-    );
+    await runUntilStopped(config, async (log) => {
+      const service = await startService(
+        { ...config, data, clock: 'events', timeZone: simulation.timeZone },
+        log,
+      );
+      const { url, loop, around } = service;
+      around.simulated = true;
+      around.feeds.push(new SimulatedFeed(simulation, speed, loop, log));
+      process.stdout.write(
+        `Omloop is running a simulated Dutch day, at ${speed} times real speed.\n\n  ${url}\n\nStop it with Ctrl-C.\n`,
+      );
+      return service;
+    });
   } finally {
     if (!flags.data) await rm(data, { recursive: true, force: true });
   }

@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
 import { type Command, CommanderError, program } from 'commander';
 import { keepHeapSmall } from '../heap.ts';
 import {
@@ -10,9 +9,9 @@ import {
   type OptionSpec,
   PLAN_OPTIONS,
   SERVE_OPTIONS,
+  STORE_OPTIONS,
 } from '../options.ts';
-
-const { version } = createRequire(import.meta.url)('omloop/package.json');
+import { VERSION } from '../version.ts';
 
 /** Each command's code is loaded only when it runs, so that help comes at once. */
 function command(
@@ -44,7 +43,7 @@ const SIMULATION = {
 program
   .name('omloop')
   .description('Finds the conflicts that delays, defects and blockages cause in the plan for rolling stock.')
-  .version(version)
+  .version(VERSION)
   .showHelpAfterError('Add --help to see what is possible.')
   // The value of a misspelt option may be a secret.
   .configureOutput({
@@ -151,6 +150,13 @@ Examples:
 ).action(async (map, where, flags) => (await import('./query.ts')).query(map, where, flags));
 
 command(
+  'status',
+  "show a running service's networks, nodes, roles and lag",
+  { url: URL_OPTION, json: { flag: '--json', help: 'print one JSON object' } },
+  'Exit code: 0 all is well, 1 something is not ready, stale or failing, 2 no answer.',
+).action(async (flags) => (await import('./status.ts')).status(flags));
+
+command(
   'dead-letters',
   'list the input that a running service rejected, or send it again',
   {
@@ -178,7 +184,7 @@ Example:
   omloop token planning --role administrator`,
 ).action(async (name, flags) => (await import('./token.ts')).token(name, flags));
 
-const STORE = { data: SERVE_OPTIONS.data, store: SERVE_OPTIONS.store, ...CONFIG };
+const STORE = { ...STORE_OPTIONS, ...CONFIG };
 
 command(
   'backup <file>',
@@ -195,6 +201,14 @@ command(
   `Example:
   omloop restore monday.omloop --store postgres://omloop@localhost/omloop`,
 ).action(async (file, flags) => (await import('./backup.ts')).restore(file, flags));
+
+command(
+  'promote <site>',
+  'let a second site lead, once its database has been promoted and the first site is stopped',
+  STORE,
+  `Example:
+  omloop promote south --store postgres://omloop@db.south.example.org/omloop`,
+).action(async (site, flags) => (await import('./backup.ts')).promoteSite(site, flags));
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -124,10 +124,28 @@ const deadLetter = z.object({
   truncated: flag('The original was too large to keep whole.'),
 });
 
+const role = z.enum(['leader', 'follower']);
+
+const member = z.object({
+  node: z.string(),
+  url: z.string(),
+  site: z.string(),
+  version: z.string(),
+  role,
+  ready: z.boolean(),
+  behind: count.describe('The commits that it has yet to adopt.'),
+});
+
+const outlet = z.object({
+  name: z.string(),
+  lag: count.describe('What it has yet to write.'),
+  error: z.string().optional(),
+});
+
 const health = z.object({
   ready: z.boolean(),
   reasons: texts.describe('Why it is not ready.'),
-  role: z.literal('leader'),
+  role,
   lag: count.nullable().describe('Kafka records that are not yet stored; null while that is not known.'),
   feeds: z.array(
     z.object({
@@ -138,6 +156,11 @@ const health = z.object({
     }),
   ),
   simulated: z.boolean(),
+  outlets: z.array(outlet).optional().describe('Where the leader copies what it commits, besides Kafka.'),
+  node: z.string().optional().describe('This node, on a store that nodes can share.'),
+  members: z.array(member).optional().describe('All that serve this network, the leader first.'),
+  network: z.string().optional(),
+  networks: texts.optional(),
 });
 
 const typed = <const Type extends string>(type: Type) => ({ type: z.literal(type) });

@@ -7,8 +7,9 @@ import { type KafkaRecord, KafkaSink, KafkaSource, topicNames } from '../../pipe
 import type { Config } from '../config.ts';
 import { kafkaSettings } from '../kafka-settings.ts';
 import type { Input } from '../loop/input.ts';
-import type { Loop } from '../loop/loop.ts';
+import type { Commit, Loop } from '../loop/loop.ts';
 import type { Feed, FeedStatus } from './feed.ts';
+import { Stamps } from './stamps.ts';
 
 /** Input lags once the service has been behind the brokers for this long. */
 const LAGGING_AFTER: Seconds = 5;
@@ -30,22 +31,27 @@ export class KafkaFeed implements Feed {
   readonly sink: KafkaSink;
   readonly #contentTypes: ReadonlyMap<string, string>;
   readonly #newest = new Map<string, Seconds>();
+  readonly #stamps: Stamps;
+  readonly #leaveLoop: () => void;
   #queued = 0;
   /** The last moment up to which everything on the brokers is known to be stored. */
   #caughtUpTo: Seconds = 0;
 
   constructor({ config, loop, store, offsets, log, onPublished }: KafkaParts) {
     const settings = kafkaSettings(config);
+    const { epoch } = loop.head;
     const { trainEvents, materialEvents } = topicNames(config.topicPrefix);
     this.#contentTypes = new Map([
       [trainEvents, `application/${config.trainEncoding}`],
       [materialEvents, `application/${config.materialEncoding}`],
       ...config.infoplusTopics.map((topic) => [topic, 'application/xml'] as const),
     ]);
+    this.#stamps = new Stamps(offsets);
     this.source = new KafkaSource(
       { ...settings, otherTopics: config.infoplusTopics },
       {
-        offsets,
+        offsets: offsets.filter(({ next }) => next >= 0),
+        startAt: (partition) => this.#stamps.startAt(partition),
         log,
         onRecords: (records) => this.#hand(loop, records),
       },
@@ -55,17 +61,19 @@ export class KafkaFeed implements Feed {
       published: loop.head.published,
       outbox: { read: (channel, after, limit) => store.outbox(channel, after, limit) },
       log,
-      holdsLease: async () => (await store.head()).epoch === loop.head.epoch,
+      holdsLease: async () => (await store.peek()).epoch === epoch,
       onPublished(channel, seq) {
         loop.notePublished(channel, seq);
         if (channel === 'conflicts') onPublished(seq);
       },
     });
-    loop.on('commit', ({ draft, batch, inputs }) => {
+    const follow = ({ draft, batch, inputs }: Commit): void => {
       for (const { offset } of inputs) if (offset) this.#queued--;
       if (batch.offsets.length > 0) this.source.mirrorOffsets([...batch.offsets]);
       if (draft.changes.length + draft.deadLetters.length > 0) this.sink.wake();
-    });
+    };
+    loop.on('commit', follow);
+    this.#leaveLoop = () => loop.off('commit', follow);
     this.source.start();
     this.sink.start();
   }
@@ -104,6 +112,12 @@ export class KafkaFeed implements Feed {
     return this.source.stop();
   }
 
+  /** Once the loop has stopped. */
+  stopPublishing(): Promise<void> {
+    this.#leaveLoop();
+    return this.sink.stop();
+  }
+
   #hand(loop: Loop, records: readonly KafkaRecord[]): Promise<void> {
     const received = performance.now();
     this.#queued += records.length;
@@ -115,10 +129,15 @@ export class KafkaFeed implements Feed {
 
   /** A record is decoded only when the loop has room for it. */
   *#readAll(records: readonly KafkaRecord[], receivedMilliseconds: number): Iterable<Input> {
-    for (const record of records) yield this.#read(record, receivedMilliseconds);
+    const offsetOf = this.#stamps.of(records[0]);
+    for (const record of records) {
+      const offset = offsetOf(record);
+      if (offset) yield this.#read(record, offset, receivedMilliseconds);
+      else this.#queued--;
+    }
   }
 
-  #read(record: KafkaRecord, receivedMilliseconds: number): Input {
+  #read(record: KafkaRecord, reached: InputOffset, receivedMilliseconds: number): Input {
     const { topic, partition, offset, value } = record;
     const contentType = (record.contentType ?? this.#contentTypes.get(topic) ?? '').slice(0, 200);
     const original = { bytes: value ?? new Uint8Array(), contentType };
@@ -139,7 +158,7 @@ export class KafkaFeed implements Feed {
       events,
       refusal,
       original,
-      offset: { topic, partition, next: offset + 1 },
+      offset: reached,
       receivedMilliseconds,
     };
   }

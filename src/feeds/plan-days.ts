@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import { addDays, DAY, type Seconds } from '../../domain/time.ts';
 import type { GtfsPlan, RealtimeKeys } from '../../pipelines/gtfs/plan.ts';
-import type { Loop } from '../loop/loop.ts';
+import type { Commit, Loop } from '../loop/loop.ts';
 import type { Feed, FeedStatus } from './feed.ts';
 import type { PlanFile } from './plan-file.ts';
 import { PLAN_SOURCE, planParts } from './plan-parts.ts';
@@ -18,6 +18,7 @@ export class PlanDays implements Feed {
   readonly #loop: Loop;
   readonly #log: Logger;
   readonly #timer: NodeJS.Timeout;
+  readonly #onCommit: (commit: Commit) => void;
   readonly #asked = new Set<string>();
   readonly #faults = new Map<string, readonly string[]>();
   #plan: GtfsPlan;
@@ -33,7 +34,8 @@ export class PlanDays implements Feed {
     this.#log = log;
     const follow = (): void => void this.#load([...(firstDate ? [firstDate] : []), ...this.#wanted()]);
     this.#timer = setInterval(() => void this.#reopen().then(follow), 1000);
-    loop.on('commit', ({ draft }) => draft.outcomes.some(({ status }) => status === 'waiting') && follow());
+    this.#onCommit = ({ draft }) => draft.outcomes.some(({ status }) => status === 'waiting') && follow();
+    loop.on('commit', this.#onCommit);
     follow();
   }
 
@@ -69,6 +71,7 @@ export class PlanDays implements Feed {
   async stop(): Promise<void> {
     this.#stopped = true;
     clearInterval(this.#timer);
+    this.#loop.off('commit', this.#onCommit);
   }
 
   /** Takes up a plan that was replaced on disk. If it cannot be used, the old one stays in force. */

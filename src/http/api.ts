@@ -16,6 +16,7 @@ import { demand } from '../access/gate.ts';
 import { roleToPost, type User } from '../access/roles.ts';
 import { meOf } from '../access/routes.ts';
 import { eventsOfDeadLetter, listDeadLetters } from '../dead-letters.ts';
+import type { Leadership } from '../leadership.ts';
 import type { Loop } from '../loop/loop.ts';
 import { Bodies } from './bodies.ts';
 import { Parameters } from './parameters.ts';
@@ -34,7 +35,7 @@ const MAX_WHAT_IF_BYTES = 8 * 2 ** 20;
 /** Whom the gate admitted. */
 const userOf = (response: Response): User => response.locals.user;
 
-export function apiRoutes(loop: Loop, store: Store, health: () => Health): Router {
+export function apiRoutes(loop: Loop, store: Store, leadership: Leadership, health: () => Health): Router {
   const { engine } = loop;
   const catalog = catalogOf(engine);
   const filterValues = {
@@ -71,8 +72,8 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
     const command = randomUUID();
     const client = new Parameters(request.url).client();
     const origin = { command, ...(client && { client }), ...(by && { by }) };
-    await loop.submit({ origin, events, receivedMilliseconds: performance.now() });
-    response.status(202).location(`/api/commands/${command}`).json({ command });
+    await leadership.submit({ origin, events, receivedMilliseconds: performance.now() });
+    response.status(202).location(`${request.baseUrl}/commands/${command}`).json({ command });
   }
 
   router.get('/me', (_, response) => {
@@ -154,7 +155,7 @@ export function apiRoutes(loop: Loop, store: Store, health: () => Health): Route
     const parameters = new Parameters(request.url);
     const limit = Math.min(parameters.count('limit') ?? PAGE_ENTRIES, PAGE_ENTRIES);
     const page = view(await whereOf(parameters), parameters.count('offset') ?? 0, limit);
-    response.json({ map, ...(loop.failure !== undefined && { stale: true }), ...page });
+    response.json({ map, ...(loop.stale !== undefined && { stale: true }), ...page });
   });
 
   return router;

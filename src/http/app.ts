@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import express, { type ErrorRequestHandler, type Express, type Request, type Router } from 'express';
+import express, { type ErrorRequestHandler, type Express, type Request, Router } from 'express';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Health } from '../../domain/api.ts';
@@ -19,6 +19,8 @@ const HEADERS = {
 };
 
 interface Parts {
+  /** Every route is also served under this path. */
+  readonly base: string;
   readonly guard: Guard;
   readonly gate: Gate;
   readonly signIn: Router;
@@ -28,7 +30,7 @@ interface Parts {
   readonly log: Logger;
 }
 
-export function createApp({ guard, gate, signIn, api, health, registry, log }: Parts): Express {
+export function createApp({ base, guard, gate, signIn, api, health, registry, log }: Parts): Express {
   /** A stranger learns only whether it is ready. */
   async function healthFor(request: Request): Promise<Pick<Health, 'ready'>> {
     const user = await gate.identify(request).catch(() => undefined);
@@ -41,28 +43,31 @@ export function createApp({ guard, gate, signIn, api, health, registry, log }: P
     guard(request);
     next();
   });
-  app.use(documentRoutes());
-  app.use(['/auth', '/api', '/metrics', '/health'], (_, response, next) => {
+  const routes = Router();
+  routes.use(documentRoutes());
+  routes.use(['/auth', '/api', '/metrics', '/health'], (_, response, next) => {
     response.set('cache-control', 'no-store');
     next();
   });
-  app.use('/auth', signIn);
-  app.use(['/api', '/metrics'], async (request, response, next) => {
+  routes.use('/auth', signIn);
+  routes.use(['/api', '/metrics'], async (request, response, next) => {
     response.locals.user = await gate.admit(request);
     next();
   });
-  for (const routes of api) app.use('/api', routes);
-  app.get('/health/live', async (request, response) => {
+  routes.use('/api', api);
+  routes.get('/health/live', async (request, response) => {
     response.json(await healthFor(request));
   });
-  app.get('/health/ready', async (request, response) => {
+  routes.get('/health/ready', async (request, response) => {
     const body = await healthFor(request);
     response.status(body.ready ? 200 : 503).json(body);
   });
-  app.get('/metrics', async (_, response) => {
+  routes.get('/metrics', async (_, response) => {
     response.type(registry.contentType).send(await registry.metrics());
   });
-  app.use(express.static(PAGE));
+  routes.use(express.static(PAGE));
+  app.use(base, routes);
+  app.use(routes);
   app.use((request) => {
     throw new Problem('not-found', `there is no route for ${request.method} at this path`);
   });

@@ -1,6 +1,7 @@
 import type { WebSocket } from 'ws';
 import type { CommandOutcome } from '../../domain/api.ts';
 import type { Store } from '../../mapstore/store.ts';
+import type { Leadership } from '../leadership.ts';
 import { addressOf } from '../loop/commands.ts';
 import type { Loop } from '../loop/loop.ts';
 
@@ -8,9 +9,11 @@ import type { Loop } from '../loop/loop.ts';
 export class Outcomes {
   readonly #loop: Loop;
   readonly #store: Store;
+  readonly #leadership: Leadership;
   readonly #sockets = new Map<string, Set<WebSocket>>();
 
-  constructor(loop: Loop, store: Store) {
+  constructor(loop: Loop, store: Store, leadership: Leadership) {
+    this.#leadership = leadership;
     this.#loop = loop;
     this.#store = store;
   }
@@ -21,7 +24,7 @@ export class Outcomes {
     const sockets = this.#sockets.get(address) ?? new Set();
     this.#sockets.set(address, sockets.add(socket));
     socket.on('close', () => sockets.delete(socket) && sockets.size === 0 && this.#sockets.delete(address));
-    socket.on('pong', (command) => commands.noteDelivered(address, String(command)));
+    socket.on('pong', (command) => this.#leadership.noteDelivered(address, String(command)));
     try {
       for (const command of commands.owedTo(address)) {
         const outcome = await this.#store.command(command);

@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
 import type { SignInMethod } from '../../domain/api.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { QueryError } from '../../grid/predicate.ts';
@@ -75,4 +76,12 @@ export function asProblem(error: Error & { status?: number }): Problem {
   if (error.status === 415) return new Problem('unsupported-type', error.message);
   if (error.status && error.status < 500) return new Problem('invalid-request', error.message);
   return new Problem('internal', 'the service failed; its log has the cause');
+}
+
+/** Answers a request for a WebSocket, which has no response to write to. */
+export function refuseUpgrade(socket: Duplex, problem: Problem): void {
+  const status = `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`;
+  const headers = Object.entries(problem.headers).map(([name, value]) => `${name}: ${value}`);
+  const lines = [status, 'connection: close', ...headers, '', JSON.stringify(problem)];
+  socket.end(lines.join('\r\n'), () => socket.destroy());
 }

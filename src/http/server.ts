@@ -7,7 +7,10 @@ import type { Config } from '../config.ts';
 const HEADERS_MILLISECONDS = 20_000;
 
 /** A server that listens, and answers 408 to a request that is slow to arrive. */
-export async function listen(app: RequestListener, config: Config): Promise<{ server: Server; url: string }> {
+export async function listen(
+  app: RequestListener | undefined,
+  config: Config,
+): Promise<{ server: Server; url: string }> {
   const { host, port } = config;
   const requestTimeout = Math.round(1000 * config.requestTimeout);
   const headersTimeout = Math.min(HEADERS_MILLISECONDS, requestTimeout);
@@ -20,4 +23,11 @@ export async function listen(app: RequestListener, config: Config): Promise<{ se
   }
   const name = host.includes(':') ? `[${host}]` : host;
   return { server, url: `http://${name}:${(server.address() as AddressInfo).port}` };
+}
+
+/** Gives the requests under way a moment to end. */
+export async function close(server: Server): Promise<void> {
+  server.close();
+  setTimeout(() => server.closeAllConnections(), 500).unref();
+  await once(server, 'close');
 }

@@ -12,16 +12,11 @@ export function snapshotOf(loop: Loop, feeds: Health['feeds'] = [], where?: Pred
 }
 
 /** Where in history the grid stands. */
-export function qualifiersOf({
-  engine,
-  head,
-  failure,
-  now,
-}: Loop): Omit<Snapshot, 'conflicts' | 'unchecked'> {
+export function qualifiersOf({ engine, head, stale, now }: Loop): Omit<Snapshot, 'conflicts' | 'unchecked'> {
   return {
     stream: head.stream,
     seq: head.written.conflicts,
-    ...(failure !== undefined && { stale: true }),
+    ...(stale !== undefined && { stale: true }),
     now: now === 0 ? null : engine.iso(now),
     input: engine.input,
   };

@@ -1,19 +1,18 @@
-import { type IncomingMessage, STATUS_CODES } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { Health, StreamMessage } from '../../domain/api.ts';
 import type { OutboxRecord, Store } from '../../mapstore/store.ts';
 import { hasEnded, type User } from '../access/roles.ts';
 import { Frames } from '../desk/frames.ts';
-import type { Commit, Loop } from '../loop/loop.ts';
+import type { Leadership } from '../leadership.ts';
+import type { Advance, Loop } from '../loop/loop.ts';
+import { RESUMABLE_CHANGES } from '../loop/reload.ts';
 import { Outcomes } from './outcomes.ts';
 import { Parameters } from './parameters.ts';
-import { asProblem, Problem } from './problem.ts';
+import { asProblem, Problem, refuseUpgrade } from './problem.ts';
 import { Quota } from './quota.ts';
 import { snapshotOf } from './snapshot.ts';
-
-/** A client that has missed more changes than this gets a snapshot. */
-export const RESUMABLE_CHANGES = 5000;
 
 /** A client that has this much unread is cut off, and can resume. */
 export const MAX_BACKLOG_BYTES = 32 * 2 ** 20;
@@ -24,7 +23,12 @@ const EXPIRY_MILLISECONDS = 1000;
 /** The close code for a sign-in that has ended. */
 const SIGNED_OUT = 4401;
 
+/** The standard's code for a service that has restarted. */
+const RESUME = 1012;
+
 interface Entrance {
+  /** The WebSocket is also served under this path. */
+  readonly base: string;
   /** Gives the user, or throws a problem. */
   admit(request: IncomingMessage): Promise<User>;
   readonly maxSockets: number;
@@ -46,6 +50,7 @@ export class ChangeStream {
   readonly #server = new WebSocketServer({ noServer: true, maxPayload: 1024, clientTracking: false });
   readonly #subscribers = new Map<WebSocket, Subscriber>();
   readonly #loop: Loop;
+  readonly #leadership: Leadership;
   readonly #health: () => Health;
   readonly #entrance: Entrance;
   readonly #quota: Quota;
@@ -55,32 +60,31 @@ export class ChangeStream {
     setInterval(() => this.#ping(), PING_MILLISECONDS),
     setInterval(() => this.#expire(), EXPIRY_MILLISECONDS),
   ];
-  #recent: readonly OutboxRecord[];
+  #recent: readonly OutboxRecord[] = [];
 
-  /** `recent` must end at the loop's head. */
-  constructor(
-    loop: Loop,
-    store: Store,
-    recent: readonly OutboxRecord[],
-    health: () => Health,
-    entrance: Entrance,
-  ) {
+  constructor(loop: Loop, store: Store, leadership: Leadership, health: () => Health, entrance: Entrance) {
     this.#entrance = entrance;
     this.#quota = new Quota(entrance.maxSockets, 'WebSockets open');
     this.#health = health;
     this.#loop = loop;
-    this.#recent = recent;
+    this.#leadership = leadership;
     this.#frames = new Frames(loop, health);
-    this.#outcomes = new Outcomes(loop, store);
-    loop.on('commit', (commit) => this.#publish(commit));
+    this.#outcomes = new Outcomes(loop, store, leadership);
+    loop.on('advance', (advance) => this.#publish(advance));
+    loop.on('reload', (recent) => {
+      this.#recent = recent;
+      this.#closeAll(RESUME, 'connect again to resume');
+    });
   }
 
   async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
     socket.on('error', () => socket.destroy());
     try {
       const user = await this.#entrance.admit(request);
+      // The client may come from a node that was further on.
+      await this.#leadership.catchUp();
       if (socket.destroyed) return;
-      if (request.url?.split('?')[0] !== '/api/stream')
+      if (request.url?.split('?')[0].replace(this.#entrance.base, '') !== '/api/stream')
         throw new Problem('not-found', 'the WebSocket is at /api/stream');
       const parameters = new Parameters(request.url);
       const [client, stream, after] = [
@@ -97,11 +101,7 @@ export class ChangeStream {
         if (client !== undefined) void this.#outcomes.welcome(opened, client, user.name);
       });
     } catch (error) {
-      const problem = asProblem(error as Error);
-      const status = `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`;
-      const headers = Object.entries(problem.headers).map(([name, value]) => `${name}: ${value}`);
-      const lines = [status, 'connection: close', ...headers, '', JSON.stringify(problem)];
-      socket.end(lines.join('\r\n'), () => socket.destroy());
+      refuseUpgrade(socket, asProblem(error as Error));
     }
   }
 
@@ -109,8 +109,12 @@ export class ChangeStream {
     for (const timer of this.#timers) clearInterval(timer);
     this.#frames.close();
     this.#server.close();
+    this.#closeAll(1001, 'the service is stopping');
+  }
+
+  #closeAll(code: number, reason: string): void {
     for (const socket of this.#subscribers.keys()) {
-      socket.close(1001, 'the service is stopping');
+      socket.close(code, reason);
       setTimeout(() => socket.terminate(), 500).unref();
     }
   }
@@ -133,10 +137,9 @@ export class ChangeStream {
     }
   }
 
-  #publish({ batch, draft }: Commit): void {
-    const changes = batch.outbox.conflicts;
+  #publish({ changes, outcomes }: Advance): void {
     if (changes.length > 0) this.#recent = this.#recent.concat(changes).slice(-RESUMABLE_CHANGES);
-    if (this.#subscribers.size === 0 || changes.length + draft.commands.size === 0) return;
+    if (this.#subscribers.size === 0 || changes.length + outcomes.length === 0) return;
     const messages = changes.map(({ value }) => Buffer.from(typed('change', value)));
     this.#expire();
     for (const [socket, { isDesk, connection }] of this.#subscribers) {
@@ -147,7 +150,7 @@ export class ChangeStream {
       for (const message of messages) socket.send(message, { binary: false });
       connection.uncork();
     }
-    for (const outcome of draft.commands.values()) this.#outcomes.push(outcome);
+    for (const outcome of outcomes) this.#outcomes.push(outcome);
   }
 
   #expire(): void {

@@ -31,6 +31,10 @@ export function addressOf({ client, by }: Pick<CommandOrigin, 'client' | 'by'>):
 
 const NO_EFFECT: Effect = { opened: [], updated: [], closed: [], rejected: [], waiting: [] };
 
+export function firstOutcome(origin: CommandOrigin): CommandOutcome {
+  return { ...origin, status: 'pending', ...NO_EFFECT };
+}
+
 /** Follows each command until all its events are settled. The store keeps the outcomes. */
 export class Commands {
   readonly pending: GridMap<Pending>;
@@ -74,8 +78,11 @@ export class Commands {
   begin(origin: CommandOrigin, events: number, wall: Seconds): void {
     if (origin.client !== undefined)
       this.owed.set(origin.command, { address: addressOf(origin), since: wall });
-    const outcome: CommandOutcome = { ...origin, status: 'pending', ...NO_EFFECT };
-    this.pending.set(origin.command, { outcome, unsettled: events, changedAnything: false });
+    this.pending.set(origin.command, {
+      outcome: firstOutcome(origin),
+      unsettled: events,
+      changedAnything: false,
+    });
   }
 
   /** The new outcome of each command that has an event in this result. */

@@ -65,8 +65,8 @@ export class Draft {
     };
   }
 
-  rebuild(): void {
-    this.#collect(this.#engine.rebuild());
+  review(): void {
+    this.#collect(this.#engine.review());
   }
 
   tick(now: Seconds): void {
@@ -97,6 +97,7 @@ export class Draft {
 
     const { origin, refusal, original } = inputs[first];
     if (refusal === undefined) {
+      if (arrivals.length === 0) return end;
       const { wall } = this;
       const together = group.length === 1 && arrivals.some(({ event }) => isGuarded(event));
       this.journal.push(together ? { wall, arrivals, together } : { wall, arrivals });

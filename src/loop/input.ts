@@ -11,6 +11,8 @@ export interface Input {
   /** The bytes as they came, for a dead letter. */
   readonly original?: { readonly bytes: Uint8Array; readonly contentType: string };
   readonly offset?: InputOffset;
+  /** Its id in the inbox, if a follower passed it on. */
+  readonly letter?: string;
   /** From `performance.now()`. */
   readonly receivedMilliseconds: number;
 }

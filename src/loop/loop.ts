@@ -1,10 +1,19 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate, setTimeout } from 'node:timers/promises';
+import type { CommandOutcome } from '../../domain/api.ts';
 import type { Engine } from '../../domain/engine.ts';
-import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
 import type { GridMap } from '../../grid/map.ts';
-import { type Batch, type Channel, fenced, type Head, type Store, StoreError } from '../../mapstore/store.ts';
+import type { Write } from '../../mapstore/cluster/commit-log.ts';
+import {
+  type Batch,
+  type Channel,
+  fenced,
+  type Head,
+  type OutboxRecord,
+  type Store,
+  StoreError,
+} from '../../mapstore/store.ts';
 import { Commands } from './commands.ts';
 import { conflictRow } from './conflict-row.ts';
 import { Draft } from './draft.ts';
@@ -32,32 +41,45 @@ export interface Clock {
   wall(): Seconds;
   /** While input lags, time closes and expires nothing. */
   lagging(): boolean;
+  /** Why the grid may be behind the railway, though no commit of its own has failed. */
+  doubt?(): string | undefined;
+}
+
+/** What any node's clients are told of a commit, whoever made it. */
+export interface Advance {
+  readonly changes: readonly OutboxRecord[];
+  readonly outcomes: readonly CommandOutcome[];
 }
 
 interface LoopEvents {
+  /** Of this node's own commits. */
   commit: [Commit];
+  advance: [Advance];
+  /** The grid has been read afresh, so clients have missed what came between. These are its last changes. */
+  reload: [readonly OutboxRecord[]];
   /** The store failed, and the batch will be tried again. */
   setback: [StoreError];
-  /** The loop has stopped for good. */
+  /** The loop has stopped leading: it was fenced, or met a fault that it cannot recover from. */
   fatal: [Error];
 }
 
-/** Applies what is queued, stores it, and only then lets the grid and the world see it. */
+/** Applies what is queued, stores it, and only then lets the grid and the world see it. Until it leads, it adopts. */
 export class Loop extends EventEmitter<LoopEvents> {
   readonly engine: Engine;
-  readonly queue = new Queue();
   readonly commands: Commands;
+  readonly durable: ReadonlySet<GridMap<unknown>>;
+  /** A new one each time that it leads. */
+  queue = new Queue();
   /** Why the store cannot commit, while it cannot. */
   failure: string | undefined;
   readonly #store: Store;
   readonly #clock: Clock;
-  readonly #durable: ReadonlySet<GridMap<unknown>>;
-  readonly #published: Record<Channel, number>;
+  #published: Record<Channel, number>;
   #head: Head;
   #limit = MAX_INPUTS;
   #committedAt = 0;
-  #built = false;
-  #stopped = false;
+  #reviewed = false;
+  #stopped = true;
   #running: Promise<void> | undefined;
 
   constructor(engine: Engine, store: Store, head: Head, clock: Clock) {
@@ -68,7 +90,7 @@ export class Loop extends EventEmitter<LoopEvents> {
     this.#clock = clock;
     this.#published = { ...head.published };
     this.commands = new Commands(engine.grid);
-    this.#durable = new Set([
+    this.durable = new Set([
       ...engine.durable,
       this.commands.pending,
       this.commands.owed,
@@ -79,9 +101,18 @@ export class Loop extends EventEmitter<LoopEvents> {
     return { ...this.#head, published: { ...this.#published } };
   }
 
+  get isLeading(): boolean {
+    return this.#reviewed && !this.#stopped;
+  }
+
+  /** Why events since the last commit may be missing, while they may. */
+  get stale(): string | undefined {
+    return this.failure ?? this.#clock.doubt?.();
+  }
+
   /** The engine's clock moves only when it has to, so in between the wall clock stands in for it. */
   get now(): Seconds {
-    const follows = this.engine.railway.settings.clock === 'wall' && !this.failure && !this.#clock.lagging();
+    const follows = this.engine.railway.settings.clock === 'wall' && !this.stale && !this.#clock.lagging();
     return follows ? Math.max(this.engine.now, this.#clock.wall()) : this.engine.now;
   }
 
@@ -91,22 +122,23 @@ export class Loop extends EventEmitter<LoopEvents> {
     return Math.floor(railway.settings.clock === 'events' && now > 0 ? now : this.#clock.wall());
   }
 
-  /** Fills the grid from the store, and derives the rest. */
-  async resume(): Promise<void> {
-    for (const map of this.#durable) {
-      for await (const entries of this.#store.entries(map)) {
-        this.engine.grid.transact(() => {
-          for (const [key, value] of entries) map.set(key, value);
-        });
-      }
-    }
-    if (this.engine.railway.settings.clock === 'wall' && this.engine.isReplayOfThePast(this.#clock.wall())) {
-      throw new Refusal(
-        'the store holds a replay of past days, which the wall clock would drop: add --clock events, or use another store',
-      );
-    }
+  /** Takes over what was stored, by another node or before a restart. */
+  adopt(head: Head, writes: Iterable<Write>): void {
+    this.engine.adopt(() => {
+      for (const [map, key, value] of writes) map.set(key, value);
+    });
+    this.#head = head;
+    this.#published = { ...head.published };
+  }
+
+  /** Begins to commit, in an epoch that is ours. All up to that head must have been adopted. */
+  async lead(head: Head): Promise<void> {
+    this.#head = head;
+    this.#published = { ...head.published };
+    this.queue = new Queue();
+    this.#reviewed = this.#stopped = false;
     await this.#commitOnce();
-    if (!this.#built) throw new StoreError('unavailable', `cannot write to the store: ${this.failure}`);
+    if (!this.#reviewed) throw new StoreError('unavailable', `cannot write to the store: ${this.failure}`);
   }
 
   /**
@@ -114,18 +146,20 @@ export class Loop extends EventEmitter<LoopEvents> {
    * room, and resolves when there is room for more.
    */
   async feed(inputs: Iterable<Input>): Promise<void> {
+    const { queue } = this;
     for (const input of inputs) {
-      this.queue.push(input);
-      if (!this.queue.isFull) continue;
+      if (queue !== this.queue) return;
+      queue.push(input);
+      if (!queue.isFull) continue;
       this.wake();
-      await this.queue.room();
+      await queue.room();
     }
     this.wake();
   }
 
   /** Resolves once the input is stored. If it throws {@link Unavailable}, nothing of the input applies. */
   async submit(input: Input): Promise<void> {
-    if (this.#stopped) throw new Unavailable('the service is stopping');
+    if (!this.isLeading) throw new Unavailable('the service is starting or stopping');
     if (this.failure) throw new Unavailable(`the store is not available: ${this.failure}`);
     if (this.queue.events > MAX_QUEUED_EVENTS) throw new Unavailable('too many events are queued');
     await new Promise<void>((resolve, reject) => {
@@ -141,9 +175,10 @@ export class Loop extends EventEmitter<LoopEvents> {
 
   /** Commits whatever is queued, or is due by the clock. */
   wake(): void {
-    if (this.#running || !this.#built || this.#stopped || !this.#hasWork()) return;
+    if (this.#running || !this.isLeading || !this.#hasWork()) return;
     this.#running = this.#run().catch((error) => {
       this.#stopped = true;
+      this.#running = undefined;
       this.failure = error.message;
       this.queue.turnAway(0, error.message);
       this.emit('fatal', error);
@@ -159,7 +194,15 @@ export class Loop extends EventEmitter<LoopEvents> {
   /** After `stop`, stores what has been published since the last commit. */
   async storeCursors(): Promise<void> {
     const noted = JSON.stringify(this.#published) === JSON.stringify(this.#head.published);
-    if (!this.failure && !noted) await this.#commitOnce();
+    if (this.#reviewed && !this.failure && !noted) await this.#commitOnce();
+  }
+
+  /** After `stop`, lets go of what could not be stored, so that it can follow. */
+  standDown(): void {
+    const { queue } = this;
+    this.queue = new Queue();
+    queue.clear('this node no longer leads');
+    this.failure = undefined;
   }
 
   #hasWork(): boolean {
@@ -192,29 +235,31 @@ export class Loop extends EventEmitter<LoopEvents> {
     const batch: Batch = {
       head: { ...this.head, batch: this.#head.batch + 1, written: draft.written },
       storedAt,
-      changes: proposal.changes.filter(({ map }) => this.#durable.has(map)),
+      changes: proposal.changes.filter(({ map }) => this.durable.has(map)),
       journal: draft.journal,
       offsets: draft.offsets,
       outbox: draft.outbox(),
       commands: Array.from(draft.commands, ([id, outcome]) => ({ id, outcome: JSON.stringify(outcome) })),
       conflicts: draft.changes.map(conflictRow),
+      letters: inputs.flatMap(({ letter }) => letter ?? []),
     };
     if (!(await this.#write(batch, inputs))) return;
 
     this.engine.grid.commit(proposal);
     this.#head = batch.head;
     this.#committedAt = performance.now();
-    this.#built = true;
+    this.#reviewed = true;
     this.#limit = Math.min(2 * this.#limit, MAX_INPUTS);
     this.failure = undefined;
     this.queue.shift(inputs.length);
+    this.emit('advance', { changes: batch.outbox.conflicts, outcomes: [...draft.commands.values()] });
     this.emit('commit', { draft, batch, inputs, seconds: (performance.now() - started) / 1000 });
   }
 
   /** Gives the inputs that it took. */
   #fill(draft: Draft, started: number): Input[] {
-    if (!this.#built) {
-      draft.rebuild();
+    if (!this.#reviewed) {
+      draft.review();
       return [];
     }
     this.commands.settle(draft.wall);

@@ -69,6 +69,11 @@ export class Queue {
       entry.stored?.reject(new Unavailable(reason));
   }
 
+  /** Turns away all who wait, and drops what feeds had queued. */
+  clear(reason: string): void {
+    for (const entry of this.#forget(this.#entries.splice(0))) entry.stored?.reject(new Unavailable(reason));
+  }
+
   #forget(entries: Entry[]): Entry[] {
     for (const { input } of entries) this.#events -= weight(input);
     if (!this.isFull) for (const resume of this.#paused.splice(0)) resume();

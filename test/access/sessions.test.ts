@@ -50,10 +50,12 @@ test('a session expires, and its WebSocket hears nothing after that', async () =
   expect((await person.get('/api/me')).status).toBe(401);
 });
 
-test("one session too many ends that user's oldest", () => {
+test("one session too many ends that user's oldest", async () => {
   const sessions = new Sessions();
-  const open = (name) => sessions.open({ name, role: 'viewer', endMilliseconds: Infinity });
-  const cookies = [open('other'), ...Array.from({ length: MAX_SESSIONS_PER_USER + 1 }, () => open('wall'))];
+  const cookies = [];
+  for (const name of ['other', ...Array(MAX_SESSIONS_PER_USER + 1).fill('wall')])
+    cookies.push(await sessions.open({ name, role: 'viewer', endMilliseconds: Infinity }));
 
-  expect(cookies.filter((cookie) => !sessions.find(cookie))).toEqual([cookies[1]]);
+  const found = await Promise.all(cookies.map((cookie) => sessions.find(cookie)));
+  expect(cookies.filter((_, index) => !found[index])).toEqual([cookies[1]]);
 });

@@ -12,7 +12,7 @@ interface Guard extends Patch {
 
 export const GUARDS = {
   'without-offsets': {
-    file: 'src/service.js',
+    file: 'src/term.js',
     from: 'await store.offsets()',
     to: '[]',
     scenario: 'kills-sqlite',

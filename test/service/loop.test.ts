@@ -8,6 +8,7 @@ import { healthOf } from '../../src/health.ts';
 import { snapshotOf } from '../../src/http/snapshot.ts';
 import { Loop } from '../../src/loop/loop.ts';
 import { Unavailable } from '../../src/loop/queue.ts';
+import { load } from '../../src/loop/reload.ts';
 import { scratchFolder } from '../scratch.ts';
 import { eventually } from '../servers/witness.ts';
 import { at, delay, shuttle } from './shuttle.ts';
@@ -26,7 +27,8 @@ async function started({ folder = scratchFolder(), plan = shuttle(), settings = 
   const store = await openStore(`sqlite:${join(folder, 'omloop.db')}`);
   const timing = { wall: () => 0, lagging: () => false, ...clock };
   const loop = new Loop(new Engine(settings), store, await store.takeOver(), timing);
-  await loop.resume();
+  await load(loop, store, timing.wall());
+  await loop.lead(loop.head);
   if (plan.length > 0) await loop.submit(input(...plan));
   const stop = () => loop.stop().then(() => store.close());
   onTestFinished(stop);

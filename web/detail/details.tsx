@@ -9,7 +9,7 @@ const PAUSE_MILLISECONDS = 2000;
 /** What the service works out about one selection. Any event may change it, also one that no frame shows. */
 export function useDetails<Body>(of: string, id: string): Answer<Body> {
   const version = useLive(({ now, status }) => `${Math.floor(now / 60)} ${status?.input.applied}`);
-  return useAnswer<Body>(`/api/details/${of}/${encodeURIComponent(id)}`, version, PAUSE_MILLISECONDS);
+  return useAnswer<Body>(`api/details/${of}/${encodeURIComponent(id)}`, version, PAUSE_MILLISECONDS);
 }
 
 /** Says that an answer is yet to come, or has failed. */

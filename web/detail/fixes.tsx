@@ -96,7 +96,7 @@ export function CheckedFixes({ of, id, conflicts }: Props): ReactNode {
   const section = useRef<HTMLElement>(null);
   const [pointer, setPointer] = useState(false);
   const [keyboard, setKeyboard] = useState(false);
-  const url = `/api/${of}/${encodeURIComponent(id)}/fixes?lang=${language}`;
+  const url = `api/${of}/${encodeURIComponent(id)}/fixes?lang=${language}`;
   const version = conflicts
     .map((conflict) => `${conflict.id} ${conflict.severity} ${conflict.units}`)
     .sort()

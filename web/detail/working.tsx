@@ -21,7 +21,7 @@ export function Working({ conflict, children }: { conflict: Conflict; children: 
   const clock = useClock();
   const language = usePreferences((preferences) => preferences.language);
   const { now, trips } = useLive();
-  const url = `/api/conflicts/${encodeURIComponent(conflict.id)}/explanation?lang=${language}`;
+  const url = `api/conflicts/${encodeURIComponent(conflict.id)}/explanation?lang=${language}`;
   const delays = tripKeys(conflict).map((key) => trips.get(key)?.delays);
   const version = JSON.stringify([conflict, delays, Math.floor(now / REFRESH_SECONDS)]);
   const { body, failed } = useAnswer<Explanation>(url, version, PAUSE_MILLISECONDS);

@@ -58,7 +58,7 @@ function FindingPages(): ReactNode {
   const clock = useClock();
   const live = useLive();
   const [offset, setOffset] = useState(0);
-  const url = `/api/plan-findings?offset=${offset}&limit=${PAGE}`;
+  const url = `api/plan-findings?offset=${offset}&limit=${PAGE}`;
   const answer = useAnswer<PlanFindings>(url, '', PAUSE_MILLISECONDS);
   const { total = 0, findings = [] } = answer.body ?? {};
   return (
@@ -100,7 +100,7 @@ export function Findings(): ReactNode {
   const minute = useLive(({ now }) => Math.floor(now / 60));
   const trips = useLive((live) => live.trips.size);
   const { body } = useAnswer<PlanFindings>(
-    '/api/plan-findings?limit=1',
+    'api/plan-findings?limit=1',
     `${minute} ${trips}`,
     PAUSE_MILLISECONDS,
   );

@@ -111,7 +111,7 @@ export function Sources(): ReactNode {
         {input.waiting}
       </Figure>
       <Findings />
-      <a className="figure" href="/api/conflicts?format=csv" download="conflicts.csv">
+      <a className="figure" href="api/conflicts?format=csv" download="conflicts.csv">
         {words.export}
       </a>
       <Unchecked unchecked={unchecked} />

@@ -82,7 +82,7 @@ export async function postEvents<Body>(url: string, events: readonly object[]): 
 /** Posts a command. Its events keep their ids, so it applies once however often this is called. */
 export async function post({ key, events }: Command): Promise<string | undefined> {
   update(key, { post: 'sending', detail: undefined });
-  const answer = await postEvents<{ command: string }>(`/api/events?client=${CLIENT}`, events);
+  const answer = await postEvents<{ command: string }>(`api/events?client=${CLIENT}`, events);
   if (!answer.ok) {
     update(key, { post: answer.refused ? 'refused' : 'unconfirmed', detail: answer.detail });
     return answer.refused ? answer.detail : undefined;
@@ -123,7 +123,7 @@ function isSettled({ outcome }: Command): boolean {
 export function recheckCommands(): void {
   for (const command of useCommands.getState().commands) {
     if (command.id === undefined || isSettled(command)) continue;
-    fetch(`/api/commands/${command.id}`)
+    fetch(`api/commands/${command.id}`)
       .then(async (response) => {
         if (response.ok) takeOutcome(await response.json());
         else if (response.status === 404) update(command.key, { post: 'unconfirmed', id: undefined });

@@ -40,7 +40,9 @@ export function follow(): () => void {
 
   function connect(): void {
     pace = paceFrames(foldFrames());
-    socket = new WebSocket(`${location.origin.replace('http', 'ws')}/api/stream?client=${CLIENT}&view=desk`);
+    socket = new WebSocket(
+      new URL(`api/stream?client=${CLIENT}&view=desk`, location.href).href.replace('http', 'ws'),
+    );
     socket.onopen = recheckCommands;
     socket.onclose = lose;
     socket.onmessage = ({ data }) => {

@@ -29,7 +29,7 @@ export async function tryOut(
 ): Promise<string | undefined> {
   const asked: WhatIf = { label, events, entry, at: useLive.getState().now };
   useTrial.setState(asked, true);
-  const answer = await postEvents<Trial>('/api/what-if', events);
+  const answer = await postEvents<Trial>('api/what-if', events);
   if (useTrial.getState() === asked)
     useTrial.setState(answer.ok ? { answer: answer.body } : { failure: answer });
   return !answer.ok && answer.refused ? answer.detail : undefined;

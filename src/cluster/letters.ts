@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Event } from '../../domain/events/schemas.ts';
+import type { Inbox } from '../../mapstore/cluster/inbox.ts';
+import type { StoreError } from '../../mapstore/store.ts';
+import { firstOutcome } from '../loop/commands.ts';
+import type { CommandOrigin, Input } from '../loop/input.ts';
+import type { Advance, Loop } from '../loop/loop.ts';
+
+type Letter =
+  | { readonly origin: CommandOrigin; readonly events: readonly Event[] }
+  | { readonly delivered: readonly [address: string, command: string] };
+
+const LETTERS_AT_A_TIME = 50;
+const RETRY_MILLISECONDS = 500;
+
+/** A sender waits this long at most to find its command in this node's own grid. */
+const APPLIED_WITHIN_MILLISECONDS = 3000;
+
+/** Passes commands on through the store. They are safe once there, even if no node leads at that moment. */
+export class Letters {
+  readonly #inbox: Inbox;
+  readonly #loop: Loop;
+  readonly #awaited = new Map<string, () => void>();
+
+  constructor(inbox: Inbox, loop: Loop) {
+    this.#inbox = inbox;
+    this.#loop = loop;
+    loop.on('advance', ({ outcomes }: Advance) => {
+      for (const { command } of outcomes) this.#awaited.get(command)?.();
+    });
+  }
+
+  /** It is safe to send a command that may have been stored already. */
+  async send({ origin, events }: Input): Promise<void> {
+    const { command } = origin as CommandOrigin;
+    const applied = new Promise<void>((resolve) => this.#awaited.set(command, resolve));
+    try {
+      await this.#post(origin as CommandOrigin, events);
+      await Promise.race([applied, sleep(APPLIED_WITHIN_MILLISECONDS, undefined, { ref: false })]);
+    } finally {
+      this.#awaited.delete(command);
+    }
+  }
+
+  /** If this is lost, the client gets that outcome once more. */
+  sendDelivered(address: string, command: string): void {
+    if (this.#loop.commands.owed.get(command)?.address !== address) return;
+    this.#inbox.post(randomUUID(), { delivered: [address, command] } satisfies Letter).catch(() => {});
+  }
+
+  /** For the leader: stores what has been sent. Gives whether that was all. */
+  async receive(): Promise<boolean> {
+    const letters = await this.#inbox.oldest<Letter>(LETTERS_AT_A_TIME);
+    const receivedMilliseconds = performance.now();
+    // All must be settled before the inbox is read again, or one would be queued twice.
+    const stored = await Promise.allSettled(
+      letters.map(([id, letter]) => {
+        if ('delivered' in letter) this.#loop.commands.noteDelivered(...letter.delivered);
+        return this.#loop.submit({ origin: {}, events: [], ...letter, letter: id, receivedMilliseconds });
+      }),
+    );
+    return letters.length < LETTERS_AT_A_TIME && stored.every(({ status }) => status === 'fulfilled');
+  }
+
+  /** Until it knows whether a commit went through, the sender keeps waiting. */
+  async #post(origin: CommandOrigin, events: readonly Event[]): Promise<void> {
+    const first = { outcome: JSON.stringify(firstOutcome(origin)), storedAt: this.#loop.storeTime };
+    for (let inDoubt = false; ; await sleep(RETRY_MILLISECONDS, undefined, { ref: false })) {
+      try {
+        return await this.#inbox.post(origin.command, { origin, events } satisfies Letter, first);
+      } catch (error) {
+        inDoubt ||= (error as StoreError).kind === 'in-doubt';
+        if (!inDoubt) throw error;
+      }
+    }
+  }
+}
