@@ -70,7 +70,7 @@ export function catalogOf(engine: Engine): ReadonlyMap<string, View> {
   );
 }
 
-function showTrip(engine: Engine, trip: Trip, key: string): object {
+export function showTrip(engine: Engine, trip: Trip, key: string): object {
   const { stations, date, number, line, empty, seatsNeeded, continues } = trip;
   const planned = plannedTimes(trip);
   const forecast = engine.railway.forecasts.get(key)?.times ?? planned;
@@ -104,7 +104,7 @@ function showTrip(engine: Engine, trip: Trip, key: string): object {
   };
 }
 
-function showDuty(engine: Engine, { duty, date, planned, legs, decisions, version }: Duty): object {
+export function showDuty(engine: Engine, { duty, date, planned, legs, decisions, version }: Duty): object {
   return {
     duty,
     date,

@@ -13,7 +13,7 @@ export interface Proposal<Result> {
 
 /** Maps that change together or not at all. Transactions are synchronous, so no reader sees half of one. */
 export class Grid {
-  readonly #listeners: ((changes: ChangeSet) => void)[] = [];
+  readonly #listeners = new Set<(changes: ChangeSet) => void>();
   #log: Change[] = [];
   #depth = 0;
   #commits = 0;
@@ -34,8 +34,10 @@ export class Grid {
     return this.#log;
   }
 
-  onCommit(listener: (changes: ChangeSet) => void): void {
-    this.#listeners.push(listener);
+  /** Gives the function that removes the listener. */
+  onCommit(listener: (changes: ChangeSet) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   /** Runs `work`, and undoes its writes if it throws. Nested in another, it is undone alone. */
@@ -54,7 +56,7 @@ export class Grid {
     if (this.#depth === 0) {
       const log = this.#log;
       this.#log = [];
-      this.#announce(this.#listeners.length > 0 ? collapse(log) : log);
+      this.#announce(this.#listeners.size > 0 ? collapse(log) : log);
     }
     return result;
   }

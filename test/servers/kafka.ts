@@ -2,13 +2,14 @@ import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
-import { mkdir, mkdtemp, open, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, open, readFile, writeFile } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { fetchJars } from './jars.ts';
 
 export interface KafkaNode {
   id: number;
@@ -45,7 +46,8 @@ export async function startKafka({
   properties = [],
   formatFlags = [],
 }: KafkaOptions = {}): Promise<TestKafka> {
-  const java = ['-Xmx512m', '-XX:+UseSerialGC', '-XX:-UsePerfData', '-cp', join(await fetchJars(), '*')];
+  const jars = await fetchJars('kafka', here('pom.xml'));
+  const java = ['-Xmx512m', '-XX:+UseSerialGC', '-XX:-UsePerfData', '-cp', join(jars, '*')];
   const shared = await readFile(here('kafka.properties'), 'utf8');
   const [controller, ...addresses] = await freeAddresses(1 + 2 * brokers);
   const clusterId = randomBytes(16).toString('base64url');
@@ -122,23 +124,6 @@ export async function freeAddresses(count: number): Promise<string[]> {
   const addresses = servers.map((server) => `127.0.0.1:${(server.address() as AddressInfo).port}`);
   await Promise.all(servers.map((server) => once(server.close(), 'close')));
   return addresses;
-}
-
-async function fetchJars(): Promise<string> {
-  const pom = here('pom.xml');
-  const version = /kafka_2\.13<\/artifactId>\s*<version>(.+?)</.exec(await readFile(pom, 'utf8'))?.[1];
-  const jars = here(`../../.cache/kafka-${version}`);
-  if (existsSync(jars)) return jars;
-  console.error(`Fetching Apache Kafka ${version} with Maven into ${jars}`);
-  // A download that was cut short must not pass for a whole one.
-  const partial = `${jars}.${process.pid}`;
-  const goal = ['dependency:copy-dependencies', '-DincludeScope=runtime', `-DoutputDirectory=${partial}`];
-  await run('mvn', ['--batch-mode', '--quiet', '--file', pom, ...goal]).catch((error) => {
-    throw new Error(`Kafka's jars need Maven and Java 17: ${error.message}${error.stdout}`);
-  });
-  if (existsSync(jars)) rmSync(partial, { recursive: true });
-  else await rename(partial, jars);
-  return jars;
 }
 
 async function untilStarted(logFile: string, isRunning: () => boolean): Promise<void> {
