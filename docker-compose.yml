@@ -1,4 +1,5 @@
 # A whole system on one machine, fed by a simulated railway. See docs/deployment.md.
+# Run one profile at a time: single, which .env names, or cluster.
 name: omloop
 
 x-common: &common
@@ -36,6 +37,7 @@ services:
 
   oracle:
     <<: *common
+    profiles: [single]
     image: gvenzl/oracle-free:23-slim
     ports:
       - 127.0.0.1:1521:1521
@@ -54,10 +56,11 @@ services:
 
   omloop:
     <<: *common
+    profiles: [single]
     build: .
     ports:
       - 127.0.0.1:8080:8080
-    environment:
+    environment: &settings
       OMLOOP_STORE: oracle://omloop:${STORE_PASSWORD:?run sh deploy/write-env.sh}@oracle:1521/FREEPDB1
       OMLOOP_KAFKA: kafka:19092
       # The simulated days run faster than real ones. A real railway takes the wall clock.
@@ -74,8 +77,9 @@ services:
       oracle:
         condition: service_healthy
 
-  feed:
+  feed: &feed
     <<: *common
+    profiles: [single]
     build: .
     init: true
     entrypoint: [bash, -o, pipefail, -c]
@@ -96,8 +100,9 @@ services:
       omloop:
         condition: service_healthy
 
-  prometheus:
+  prometheus: &prometheus
     <<: *common
+    profiles: [single]
     image: prom/prometheus:v3.5.0
     ports:
       - 127.0.0.1:9090:9090
@@ -121,6 +126,87 @@ services:
       - ./deploy/grafana/dashboards:/etc/grafana/dashboards:ro
       - grafana:/var/lib/grafana
 
+  postgres:
+    <<: *common
+    profiles: [cluster]
+    image: postgres:17-bookworm
+    environment:
+      POSTGRES_USER: omloop
+      POSTGRES_PASSWORD: ${STORE_PASSWORD:?run sh deploy/write-env.sh}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, since the server that first sets up the database listens on a socket alone.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, omloop]
+      interval: 5s
+      start_period: 1m
+
+  # It has no sign-in, so its port is not published.
+  hazelcast:
+    <<: *common
+    profiles: [cluster]
+    image: hazelcast/hazelcast:5.5.0-slim
+    environment:
+      HZ_PHONE_HOME_ENABLED: "false"
+      JAVA_OPTS: -Xmx512m
+
+  node-1: &node
+    <<: *common
+    profiles: [cluster]
+    build: .
+    hostname: node-1
+    environment:
+      <<: *settings
+      OMLOOP_STORE: postgres://omloop:${STORE_PASSWORD:?run sh deploy/write-env.sh}@postgres:5432/omloop
+      # Two stores must not share topics.
+      OMLOOP_TOPIC_PREFIX: cluster
+      OMLOOP_HAZELCAST: hazelcast:5701
+      OMLOOP_ALLOWED_HOSTS: node-1,node-2,node-3,balancer
+    stop_grace_period: 20s
+    depends_on:
+      kafka:
+        condition: service_healthy
+      postgres:
+        condition: service_healthy
+
+  node-2:
+    <<: *node
+    hostname: node-2
+
+  node-3:
+    <<: *node
+    hostname: node-3
+
+  balancer:
+    <<: *common
+    profiles: [cluster]
+    image: haproxy:3.2-alpine
+    ports:
+      - 127.0.0.1:8080:8080
+    volumes:
+      - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
+
+  cluster-feed:
+    <<: *feed
+    profiles: [cluster]
+    environment:
+      OMLOOP_KAFKA: kafka:19092
+      OMLOOP_TOPIC_PREFIX: cluster
+    volumes:
+      - cluster-feed:/data
+    depends_on:
+      node-1:
+        condition: service_healthy
+
+  cluster-prometheus:
+    <<: *prometheus
+    profiles: [cluster]
+    command: [--config.file=/etc/prometheus/cluster.yml, --storage.tsdb.path=/prometheus]
+    networks:
+      default:
+        # The name by which Grafana asks.
+        aliases: [prometheus]
+
 secrets:
   metrics_token:
     environment: METRICS_TOKEN
@@ -128,6 +214,8 @@ secrets:
 volumes:
   kafka:
   oracle:
+  postgres:
   feed:
+  cluster-feed:
   prometheus:
   grafana:

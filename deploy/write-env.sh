@@ -13,4 +13,5 @@ for name in ADMIN_TOKEN METRICS_TOKEN STORE_PASSWORD ORACLE_PASSWORD GRAFANA_PAS
   # Oracle takes a password of up to 30 characters that starts with a letter.
   echo "$name=s$(od -An -N14 -tx1 /dev/urandom | tr -d ' \n')"
 done >"$file"
+echo COMPOSE_PROFILES=single >>"$file"
 echo "Wrote $file."

@@ -181,3 +181,70 @@ tests:
         exp_alerts:
           - exp_labels: { job: omloop, severity: warning }
             exp_annotations: { summary: "The service keeps starting again." }
+
+  - name: a handover and a leader out of sight are let pass, and a lasting vacancy is not
+    interval: 1m
+    input_series:
+      - series: omloop_leader{job="omloop",network="north",member="a"}
+        values: 0x20
+      - series: omloop_stale{job="omloop",network="north",member="a"}
+        values: 0 1 0x7 1x10
+      - series: omloop_leader{job="omloop",network="south",member="a"}
+        values: 1x20
+      - series: omloop_stale{job="omloop",network="south",member="a"}
+        values: 0x20
+    alert_rule_test:
+      - { alertname: OmloopNoLeader, eval_time: 1m, exp_alerts: [] }
+      - { alertname: OmloopNoLeader, eval_time: 8m, exp_alerts: [] }
+      - alertname: OmloopNoLeader
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { job: omloop, network: north, severity: critical }
+            exp_annotations: { summary: "No node leads, so input has stopped." }
+
+  - name: a lone node that is replaced is let pass, and the survivor of a pair is not
+    interval: 1m
+    input_series:
+      - series: omloop_members{job="omloop",network="lone",member="a",role="follower",ready="true"}
+        values: 0x9 1 1 0x30
+      - series: omloop_members{job="omloop",network="pair",member="a",role="follower",ready="true"}
+        values: 1x19 stale
+      - series: omloop_members{job="omloop",network="pair",member="b",role="follower",ready="true"}
+        values: _x20 0x20
+    alert_rule_test:
+      - { alertname: OmloopNoFollower, eval_time: 23m, exp_alerts: [] }
+      - alertname: OmloopNoFollower
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: omloop, network: pair, severity: warning }
+            exp_annotations: { summary: "No follower is ready to take over." }
+
+  - name: a burst is let pass, and a follower that stays behind alarms once, whichever node was asked
+    interval: 1m
+    input_series:
+      - series: omloop_commits_behind{job="omloop",instance="a",member="b"}
+        values: 0 400 2 2 300x10
+      - series: omloop_commits_behind{job="omloop",instance="b",member="b"}
+        values: 0 400 2 2 300x10
+    alert_rule_test:
+      - { alertname: OmloopFollowerBehind, eval_time: 3m, exp_alerts: [] }
+      - alertname: OmloopFollowerBehind
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { job: omloop, member: b, severity: warning }
+            exp_annotations: { summary: "Node b does not keep up with its leader." }
+
+  - name: a short outage of an outlet is let pass, and one that outlasts a handover is not
+    interval: 1m
+    input_series:
+      - series: omloop_outlet_failing{job="omloop",member="a",outlet="hazelcast"}
+        values: 0 1 0 1 1 1 stale
+      - series: omloop_outlet_failing{job="omloop",member="b",outlet="hazelcast"}
+        values: _x6 1x10
+    alert_rule_test:
+      - { alertname: OmloopOutletFailing, eval_time: 2m, exp_alerts: [] }
+      - alertname: OmloopOutletFailing
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: { job: omloop, outlet: hazelcast, severity: warning }
+            exp_annotations: { summary: "Outlet hazelcast has an error." }

@@ -90,3 +90,35 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: The service keeps starting again.
+
+      # A follower that is not stale knows of a leader, even if Prometheus does not.
+      - alert: OmloopNoLeader
+        expr: max by (job, network) (omloop_leader) == 0 and min by (job, network) (omloop_stale) == 1
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: No node leads, so input has stopped.
+
+      # The follower must have lasted, since a lone node has one for a moment while it is replaced.
+      - alert: OmloopNoFollower
+        expr: >-
+          max by (job, network) (omloop_members{role="follower",ready="true"}) == 0
+          and max by (job, network) (max_over_time(min_over_time(omloop_members{role="follower",ready="true"}[10m])[1d:5m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: No follower is ready to take over.
+
+      - alert: OmloopFollowerBehind
+        expr: max by (job, network, member) (omloop_commits_behind) > 100
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: Node {{ $labels.member }} does not keep up with its leader.
+
+      - alert: OmloopOutletFailing
+        expr: max by (job, network, outlet) (omloop_outlet_failing) == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Outlet {{ $labels.outlet }} has an error.

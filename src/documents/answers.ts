@@ -25,7 +25,9 @@ const count = z.int().min(0);
 const instant = z.iso.datetime({ offset: true });
 const flag = (meaning: string) => z.literal(true).optional().describe(meaning);
 const stream = z.string().describe('Changes only when history does. Take a new snapshot then.');
-const stale = flag('The store is down, so events since the last commit are not in this.');
+const stale = flag(
+  'The store is down, this node is behind, or no node leads, so the newest events are not in this.',
+);
 
 export const severity = z.enum(['critical', 'major', 'minor']);
 

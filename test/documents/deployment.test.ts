@@ -26,12 +26,12 @@ function composed() {
     expect(secrets).toHaveProperty(name);
     return secrets[name];
   });
-  return { file, secrets, compose: parse(filled) };
+  return { file, secrets, compose: parse(filled, { merge: true }) };
 }
 
 test('the secrets are random, private, and never replaced', () => {
   const { file, secrets } = composed();
-  expect(new Set([...Object.values(secrets), ...Object.values(composed().secrets)]).size).toBe(10);
+  expect(new Set([...Object.values(secrets), ...Object.values(composed().secrets)]).size).toBe(11);
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(spawnSync('sh', [WRITE_ENV, file]).status).toBe(1);
   expect(parseEnv(readFileSync(file, 'utf8'))).toEqual(secrets);
@@ -39,23 +39,26 @@ test('the secrets are random, private, and never replaced', () => {
 
 test('Compose publishes ports on loopback alone', () => {
   const ports = Object.values(composed().compose.services).flatMap(({ ports = [] }) => ports);
-  expect(ports.map((port) => port.split(':')[0])).toEqual(Array(5).fill('127.0.0.1'));
+  expect(ports.map((port) => port.split(':')[0])).toEqual(Array(7).fill('127.0.0.1'));
 });
 
-test("the image's and Compose's variables are settings of the service, and the image alone lets nobody in", async () => {
-  const image = Object.fromEntries(
-    [...read('Dockerfile').matchAll(/ (OMLOOP_\w+)=(\S+)/g)].map(([, ...pair]) => pair),
-  );
-  const variables = { ...image, ...composed().compose.services.omloop.environment };
-  expect(Object.keys(SERVE_OPTIONS).map(variableName)).toEqual(
-    expect.arrayContaining(Object.keys(variables)),
-  );
-  expect(await loadConfig({}, SERVE_OPTIONS, variables)).toMatchObject({
-    host: '0.0.0.0',
-    kafka: ['kafka:19092'],
-  });
-  await expect(loadConfig({}, SERVE_OPTIONS, image)).rejects.toThrow('OMLOOP_HOST');
-});
+test.each(['omloop', 'node-3'])(
+  "the image's and %s's variables are settings of the service, and the image alone lets nobody in",
+  async (service) => {
+    const image = Object.fromEntries(
+      [...read('Dockerfile').matchAll(/ (OMLOOP_\w+)=(\S+)/g)].map(([, ...pair]) => pair),
+    );
+    const variables = { ...image, ...composed().compose.services[service].environment };
+    expect(Object.keys(SERVE_OPTIONS).map(variableName)).toEqual(
+      expect.arrayContaining(Object.keys(variables)),
+    );
+    expect(await loadConfig({}, SERVE_OPTIONS, variables)).toMatchObject({
+      host: '0.0.0.0',
+      kafka: ['kafka:19092'],
+    });
+    await expect(loadConfig({}, SERVE_OPTIONS, image)).rejects.toThrow('OMLOOP_HOST');
+  },
+);
 
 test('Prometheus is let in, and gets every metric that an alert or the dashboard uses', async () => {
   const { secrets, compose } = composed();
@@ -75,10 +78,27 @@ test('Prometheus is let in, and gets every metric that an alert or the dashboard
   );
 
   const { panels } = JSON.parse(read('deploy/grafana/dashboards/omloop.json'));
-  const queries = [...rules, ...panels.flatMap(({ targets }) => targets)].map(({ expr }) => expr);
+  const queries = [...rules, ...panels.flatMap(({ targets = [] }) => targets)].map(({ expr }) => expr);
   const used = new Set(queries.join(' ').match(/\b(omloop|process|nodejs)_\w+/g));
   expect(used.size).toBeGreaterThan(15);
-  expect(metrics.match(/^\w+/gm)).toEqual(expect.arrayContaining([...used]));
+  // A service with no outlet declares these, and has no series of them.
+  const outlets = metrics.match(/(?<=^# TYPE )omloop_outlet_\w+/gm);
+  expect([...metrics.match(/^\w+/gm), ...outlets]).toEqual(expect.arrayContaining([...used]));
+});
+
+test("the cluster's balancer and Prometheus know every node, by a name that it answers to", () => {
+  const { services } = composed().compose;
+  const nodes = Object.keys(services).filter((name) => name.startsWith('node-'));
+  const addresses = nodes.map((name) => `${name}:8080`);
+  expect(nodes).toHaveLength(3);
+  expect(nodes.map((name) => services[name].hostname)).toEqual(nodes);
+  expect(services['node-1'].environment.OMLOOP_ALLOWED_HOSTS.split(',')).toEqual(
+    expect.arrayContaining(nodes),
+  );
+  expect(parse(read('deploy/prometheus/cluster.yml')).scrape_configs[0].static_configs[0].targets).toEqual(
+    addresses,
+  );
+  expect(read('deploy/haproxy.cfg').match(/node-\d:\d+/g)).toEqual([...addresses, ...addresses]);
 });
 
 test('each alert has a unit test, and a section in the manual', () => {

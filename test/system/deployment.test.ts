@@ -10,7 +10,7 @@ import { eventually } from '../servers/witness.ts';
 import { ownTopics } from './on-kafka.ts';
 
 test.each([
-  'check config --syntax-only prometheus.yml',
+  'check config --syntax-only prometheus.yml cluster.yml',
   'check rules alerts.yml',
   'test rules alerts.test.yml',
 ])('promtool %s', async (args) => {

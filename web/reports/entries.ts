@@ -3,6 +3,7 @@ import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Entry } from '../state/commands.ts';
 import { tripKeys } from '../state/focus.ts';
 import { useLive } from '../state/live.ts';
+import { storageKey } from '../state/networks.ts';
 import { type Selection, useView } from '../state/view.ts';
 
 export const REPORT_KINDS = ['defect', 'blockage', 'delay', 'cancellation', 'driver', 'event'] as const;
@@ -20,7 +21,7 @@ interface Entries {
 
 export const useEntries = create<Entries>()(
   persist((): Entries => ({ open: false, kind: 'defect', prefilled: {}, typed: {} }), {
-    name: 'omloop-entries',
+    name: storageKey('entries'),
     storage: createJSONStorage(() => sessionStorage),
     partialize: ({ kind, typed }) => ({ kind, typed }),
   }),

@@ -1,9 +1,11 @@
 import { type ReactNode, useMemo } from 'react';
+import type { Health } from '../../domain/api.ts';
 import type { Severity } from '../../domain/conflict.ts';
 import { useClock, useWords } from '../language.ts';
 import { SeverityMark } from '../severity.tsx';
 import { useLive } from '../state/live.ts';
 import { Findings, Unchecked } from './coverage.tsx';
+import { Nodes } from './nodes.tsx';
 import { WORDS } from './words.ts';
 
 const SEVERITIES: readonly Severity[] = ['critical', 'major', 'minor'];
@@ -53,6 +55,12 @@ export function NetworkClock(): ReactNode {
   );
 }
 
+/** A member that is ready can be stale only for want of a leader. */
+function staleCause({ members, ready }: Health): 'store' | 'behind' | 'leaderless' {
+  if (!members) return 'store';
+  return ready ? 'leaderless' : 'behind';
+}
+
 /** Every reason for which the whole desk may be behind. */
 export function Alarms(): ReactNode {
   const words = useWords(WORDS);
@@ -62,7 +70,7 @@ export function Alarms(): ReactNode {
     connection === 'lost'
       ? [`${words.lost} ${now > 0 ? words.asOf(clock.time(now)) : ''}`]
       : [
-          ...(status?.stale ? [words.stale] : []),
+          ...(status?.stale ? [words.stale[staleCause(status)]] : []),
           ...(status?.reasons.map((reason) => `${words.incomplete}: ${reason}.`) ?? []),
         ];
   return alarms.map((alarm) => (
@@ -86,7 +94,7 @@ export function Sources(): ReactNode {
   const clock = useClock();
   const status = useLive((live) => (live.connection === 'live' ? live.status : undefined));
   if (!status) return `${words.status}: ${words.unknown}`;
-  const { lag, feeds, input, unchecked } = status;
+  const { lag, feeds, outlets, input, unchecked } = status;
   return (
     <>
       <Figure name={words.lag} wrong={lag === null || (lag > 0 && !status.ready)}>
@@ -104,6 +112,11 @@ export function Sources(): ReactNode {
             .join(', ')}
         </Figure>
       ))}
+      {outlets?.map(({ name, lag, error }) => (
+        <Figure key={name} name={name} wrong={error !== undefined}>
+          {[words.toWrite(lag), error].filter(Boolean).join(', ')}
+        </Figure>
+      ))}
       <Figure name={words.rejected} wrong={input.rejected > 0}>
         {input.rejected}
       </Figure>
@@ -111,6 +124,7 @@ export function Sources(): ReactNode {
         {input.waiting}
       </Figure>
       <Findings />
+      <Nodes node={status.node} role={status.role} members={status.members} />
       <a className="figure" href="api/conflicts?format=csv" download="conflicts.csv">
         {words.export}
       </a>

@@ -15,6 +15,7 @@ import { follow } from '../state/socket.ts';
 import { select } from '../state/view.ts';
 import { WhatIf } from '../what-if/what-if.tsx';
 import { Boundary } from './boundary.tsx';
+import { Networks } from './networks.tsx';
 import { Help, Settings } from './settings.tsx';
 import { useShortcuts } from './shortcuts.ts';
 import { Alarms, Counts, NetworkClock, Sources } from './status.tsx';
@@ -101,6 +102,9 @@ export function Workplace({ me }: { me: Me }): ReactNode {
     <div className="shell" data-connection={connection}>
       <header className="top-bar">
         <h1>Omloop</h1>
+        <Boundary>
+          <Networks />
+        </Boundary>
         <nav>
           {PAGES.map((each) => (
             <a key={each} href={`#${each}`} aria-current={each === page ? 'page' : undefined}>

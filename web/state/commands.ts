@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import type { CommandOutcome } from '../../domain/api.ts';
 import { newId } from './ids.ts';
+import { storageKey } from './networks.ts';
 import { usePreferences } from './view.ts';
 
 const TIMEOUT_MILLISECONDS = 15_000;
@@ -31,7 +32,7 @@ sessionStorage.setItem('omloop-client', CLIENT);
 /** This tab's commands, oldest first, until they are dismissed. A reload keeps those that need an eye. */
 export const useCommands = create<{ readonly commands: readonly Command[] }>()(
   persist(() => ({ commands: [] as readonly Command[] }), {
-    name: 'omloop-commands',
+    name: storageKey('commands'),
     storage: createJSONStorage(() => sessionStorage),
     partialize: ({ commands }) => ({
       commands: commands

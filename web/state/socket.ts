@@ -9,6 +9,11 @@ const RECONNECT_MILLISECONDS = 1000;
 /** The service sends a frame every second. */
 const SILENCE_MILLISECONDS = 4000;
 
+/** A node that stops, or has read its grid afresh, closes with one of these. It or another will soon answer. */
+const HANDOVER_CODES = [1001, 1012];
+const HANDOVER_MILLISECONDS = 2000;
+const HANDOVER_RETRY_MILLISECONDS = 100;
+
 type Message = ({ readonly type: 'frame' } & Frame) | ({ readonly type: 'outcome' } & CommandOutcome);
 
 /** Keeps `useLive` up to date until the returned function is called, which also empties it. */
@@ -16,6 +21,7 @@ export function follow(): () => void {
   let socket: WebSocket;
   let pace: Pace;
   let timer: number | undefined;
+  let handoverEnds = 0;
 
   function schedule(step: () => void, milliseconds: number): void {
     clearTimeout(timer);
@@ -32,6 +38,11 @@ export function follow(): () => void {
 
   function lose(): void {
     abandon();
+    if (performance.now() < handoverEnds) {
+      useLive.setState({ connection: 'loading' });
+      schedule(connect, HANDOVER_RETRY_MILLISECONDS * (1 + Math.random()));
+      return;
+    }
     useLive.setState({ connection: 'lost' });
     // A browser does not tell why a connection was refused. The session may have ended.
     void refreshSession();
@@ -44,7 +55,10 @@ export function follow(): () => void {
       new URL(`api/stream?client=${CLIENT}&view=desk`, location.href).href.replace('http', 'ws'),
     );
     socket.onopen = recheckCommands;
-    socket.onclose = lose;
+    socket.onclose = ({ code }) => {
+      if (HANDOVER_CODES.includes(code)) handoverEnds = performance.now() + HANDOVER_MILLISECONDS;
+      lose();
+    };
     socket.onmessage = ({ data }) => {
       const message: Message = JSON.parse(data);
       if (message.type === 'outcome') takeOutcome(message);
