@@ -41,12 +41,18 @@ export async function promote(database: Database, site: string, opening: Opening
   );
   const handOver = `UPDATE omloop_head SET stream = ?, site = ?, holder = NULL, epoch = epoch + 1, batch = ?,
     conflicts_written = ?, conflicts_published = 0 WHERE epoch = ? AND batch = ?`;
-  await database.write([
+  const write = database.write([
     { ...once(handOver, stream, site, batch, announced.length, head.epoch, head.batch), fence: true },
     once("DELETE FROM omloop_outbox WHERE channel = 'conflicts'"),
     ...database.dialect.insert(OUTBOX, announced),
     once('DELETE FROM omloop_commits'),
     once('UPDATE omloop_offsets SET next_offset = -1'),
   ]);
+  await write.catch((error: StoreError) => {
+    throw new StoreError(
+      error.kind,
+      `${error.message}. If it is still a standby, promote the database first.`,
+    );
+  });
   return { stream, batch, changed: true };
 }

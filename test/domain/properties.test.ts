@@ -1,5 +1,6 @@
 import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
+import { pack, unpack } from 'msgpackr';
 import { expect, test } from 'vitest';
 import { Engine } from '../../domain/engine.ts';
 import { deskSchemas } from '../../domain/events/desk.ts';
@@ -57,6 +58,34 @@ test(
     });
     expect(met.conflicts).toEqual(new Set(kindsOf(RULES)));
     expect(met.planFindings).toEqual(new Set(['platform-clash', 'single-track-clash']));
+  },
+  NO_TIME_LIMIT,
+);
+
+test(
+  'a follower that adopts a few commits at a time derives the same, and can take over without a change',
+  () => {
+    holds(fc.integer({ min: 1, max: 9 }), (steps, atATime) => {
+      let [leader, follower] = [new Engine(SHORT_MEMORY), new Engine(SHORT_MEMORY)];
+      const [steady, writes] = [new Engine(SHORT_MEMORY), []];
+      for (const engine of [leader, follower])
+        engine.grid.onCommit((changes) => engine === leader && writes.push(...changes));
+      for (const [index, step] of steps.entries()) {
+        for (const engine of [leader, steady]) {
+          play(engine, step);
+          engine.sweep(engine.now);
+        }
+        if (index % atATime > 0) continue;
+        follower.adopt(() => {
+          for (const { map, key, after } of writes.splice(0))
+            follower.durable.find(({ name }) => name === map.name)?.set(key, after && unpack(pack(after)));
+        });
+        deepStrictEqual(JSON.stringify(follower.report()), JSON.stringify(steady.report()));
+        if (index % 5 > 0) continue;
+        [leader, follower] = [follower, leader];
+        expect(leader.review().changes).toEqual([]);
+      }
+    });
   },
   NO_TIME_LIMIT,
 );

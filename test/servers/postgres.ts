@@ -48,8 +48,8 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-/** Starts PostgreSQL 15 or later on a free loopback port. */
-export async function startPostgres(): Promise<TestPostgres> {
+/** Starts PostgreSQL 15 or later on a free loopback port: a new one, or a streaming standby of another. */
+export async function startPostgres(primary?: TestPostgres): Promise<TestPostgres> {
   const [root, user, port] = [mkdtempSync(join(tmpdir(), 'omloop-postgres-')), owner(), await freePort()];
   const [folder, passwordFile] = [join(root, 'data'), join(root, 'password')];
   const asOwner = { ...user, cwd: root };
@@ -61,7 +61,11 @@ export async function startPostgres(): Promise<TestPostgres> {
   if (user) chownSync(root, user.uid, user.gid);
   const locale = ['--encoding=UTF8', '--locale=C', '--locale-provider=icu', '--icu-locale=nl'];
   const signIn = ['--username=omloop', '--auth=scram-sha-256', `--pwfile=${passwordFile}`];
-  await promisify(execFile)(program('initdb'), [folder, '--no-sync', ...locale, ...signIn], asOwner);
+  const source = `--dbname=postgres://omloop:${PASSWORD}@127.0.0.1:${primary?.port}/postgres`;
+  const [maker, ...making] = primary
+    ? ['pg_basebackup', `--pgdata=${folder}`, source, '--write-recovery-conf', '--checkpoint=fast']
+    : ['initdb', folder, ...locale, ...signIn];
+  await promisify(execFile)(program(maker), [...making, '--no-sync'], asOwner);
 
   async function sql(text: string, url = urlOf('postgres')) {
     const client = new pg.Client(url).on('error', () => {});

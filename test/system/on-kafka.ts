@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import kafkajs, { type Message } from 'kafkajs';
 import { expect, inject, onTestFinished } from 'vitest';
+import { createTopic } from '../../bench/kafka.ts';
 import { scratchFolder } from '../scratch.ts';
 import { subscribe } from '../servers/subscriber.ts';
 import { delay, jsonLines, shuttle } from '../service/shuttle.ts';
@@ -15,6 +16,8 @@ export function ownTopics() {
     flags,
     serveArgs: ['serve', '--data', scratchFolder(), '--clock', 'events', ...flags],
 
+    create: (topic: string) => createTopic([broker], `${prefix}.${topic}`),
+
     async produce(topic: string, messages: Message[]) {
       const kafka = new kafkajs.Kafka({ brokers: [broker], logLevel: kafkajs.logLevel.NOTHING });
       const producer = kafka.producer({ createPartitioner: () => () => 0 });
@@ -23,8 +26,8 @@ export function ownTopics() {
     },
 
     /** Gives a function that waits for so many records, and gives all that have come. */
-    async follow(topic: string) {
-      const subscriber = await subscribe(broker, `${prefix}.${topic}`);
+    async follow(topic: string, network = '') {
+      const subscriber = await subscribe(broker, `${prefix}${network}.${topic}`);
       onTestFinished(() => subscriber.close());
       return async (count: number) =>
         (await subscriber.until(count)).map(({ key, value }) => ({ key, ...JSON.parse(value) }));
