@@ -1,6 +1,7 @@
 import type { Head } from '../mapstore/store.ts';
 import type { Input } from './loop/input.ts';
 import type { Loop } from './loop/loop.ts';
+import { InDoubt } from './loop/queue.ts';
 import type { Term } from './term.ts';
 
 /** How what clients send reaches the loop that leads, on this node or another. */
@@ -22,7 +23,11 @@ export function alone(loop: Loop, head: Head, term: Term): Leadership {
   return {
     failed: new Promise((resolve) => loop.on('fatal', resolve)),
     start: () => term.begin(head),
-    submit: (command) => loop.submit(command),
+    // No answer would be true of a command in doubt. Its connection is cut as the service ends.
+    submit: (command) =>
+      loop
+        .submit(command)
+        .catch((error) => (error instanceof InDoubt ? new Promise(() => {}) : Promise.reject(error))),
     noteDelivered: (address, command) => loop.commands.noteDelivered(address, command),
     catchUp: async () => {},
     stop: () => term.end(),

@@ -9,6 +9,9 @@ import type { HeartSettings } from './heart.ts';
 
 const BEATS_PER_LEASE = 5;
 
+/** However long the lease, the others must soon learn that a member has come, or has lost Kafka. */
+const LONGEST_PAUSE_MILLISECONDS = 400;
+
 /** A main thread that has been busy for this long has hung. */
 const HUNG_AFTER_MILLISECONDS = 60_000;
 
@@ -21,7 +24,7 @@ parentPort?.on('message', (told) => {
   toldAt = performance.now();
 });
 
-for (; ; await sleep(leaseMilliseconds / BEATS_PER_LEASE)) {
+for (; ; await sleep(Math.min(leaseMilliseconds / BEATS_PER_LEASE, LONGEST_PAUSE_MILLISECONDS))) {
   // The main thread meets the same faults, and reports them.
   if (state && performance.now() - toldAt < HUNG_AFTER_MILLISECONDS)
     await roll.renew(id, state, leaseMilliseconds).catch(() => {});

@@ -22,6 +22,7 @@ export class Letters {
   readonly #inbox: Inbox;
   readonly #loop: Loop;
   readonly #awaited = new Map<string, () => void>();
+  #closed = false;
 
   constructor(inbox: Inbox, loop: Loop) {
     this.#inbox = inbox;
@@ -31,16 +32,23 @@ export class Letters {
     });
   }
 
-  /** It is safe to send a command that may have been stored already. */
-  async send({ origin, events }: Input): Promise<void> {
+  /** A command that is `inDoubt` may have been stored already, so it is never refused. */
+  async send({ origin, events }: Input, inDoubt = false): Promise<void> {
     const { command } = origin as CommandOrigin;
     const applied = new Promise<void>((resolve) => this.#awaited.set(command, resolve));
     try {
-      await this.#post(origin as CommandOrigin, events);
+      await this.#post(origin as CommandOrigin, events, inDoubt);
+      if (this.#closed) return;
       await Promise.race([applied, sleep(APPLIED_WITHIN_MILLISECONDS, undefined, { ref: false })]);
     } finally {
       this.#awaited.delete(command);
     }
+  }
+
+  /** This node's grid will move no further, so senders wait only for the store. */
+  close(): void {
+    this.#closed = true;
+    for (const resolve of this.#awaited.values()) resolve();
   }
 
   /** If this is lost, the client gets that outcome once more. */
@@ -64,9 +72,9 @@ export class Letters {
   }
 
   /** Until it knows whether a commit went through, the sender keeps waiting. */
-  async #post(origin: CommandOrigin, events: readonly Event[]): Promise<void> {
+  async #post(origin: CommandOrigin, events: readonly Event[], wasInDoubt: boolean): Promise<void> {
     const first = { outcome: JSON.stringify(firstOutcome(origin)), storedAt: this.#loop.storeTime };
-    for (let inDoubt = false; ; await sleep(RETRY_MILLISECONDS, undefined, { ref: false })) {
+    for (let inDoubt = wasInDoubt; ; await sleep(RETRY_MILLISECONDS, undefined, { ref: false })) {
       try {
         return await this.#inbox.post(origin.command, { origin, events } satisfies Letter, first);
       } catch (error) {

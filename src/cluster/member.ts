@@ -13,7 +13,7 @@ import { kafkaSettings } from '../kafka-settings.ts';
 import type { Leadership } from '../leadership.ts';
 import type { Input } from '../loop/input.ts';
 import type { Loop } from '../loop/loop.ts';
-import { Unavailable } from '../loop/queue.ts';
+import { InDoubt, Unavailable } from '../loop/queue.ts';
 import type { Term } from '../term.ts';
 import { follow } from './follower.ts';
 import { Heart } from './heart.ts';
@@ -100,6 +100,7 @@ export class Member implements Leadership {
       try {
         return await loop.submit(command);
       } catch (error) {
+        if (error instanceof InDoubt) return this.#letters.send(command, true);
         if (loop.isLeading || !(error instanceof Unavailable)) throw error;
       }
     } else {
@@ -145,6 +146,7 @@ export class Member implements Leadership {
   /** Hands the lease over at once. */
   async stop(): Promise<void> {
     this.#stopped = true;
+    this.#letters.close();
     await Promise.race([this.#step(), sleep(PATIENCE_MILLISECONDS, undefined, { ref: false })]);
     await Promise.all([this.#endTerm(), this.#probe?.stop()]);
     await this.#heart?.stop();
@@ -198,7 +200,8 @@ export class Member implements Leadership {
       if (this.#failure) log.info('the store is available again');
       this.#failure = undefined;
     } catch (error) {
-      if (!(error instanceof StoreError || error instanceof Unavailable)) return this.#fail(error as Error);
+      if (!(error instanceof StoreError || error instanceof Unavailable || error instanceof InDoubt))
+        return this.#fail(error as Error);
       if (!this.#failure) log.error({ reason: error.message }, 'cannot follow or lead');
       this.#failure = `the store is not available: ${error.message}`;
     }
@@ -252,6 +255,8 @@ export class Member implements Leadership {
   async #beginTerm({ head }: HeadRow): Promise<void> {
     const { loop, store, shared, term, log } = this.#parts;
     await follow(loop, store, shared.commits, head);
+    // A node that stalled here has a successor already, and must not set its own head back.
+    if (this.#stopped || loop.head.batch > head.batch) return;
     this.#inTerm = true;
     this.#hasReceived = false;
     try {

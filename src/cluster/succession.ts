@@ -31,6 +31,8 @@ export class Succession {
 
   note(own: MemberState, others: Iterable<MemberState>, isVacant: boolean, now: number): void {
     const isOutranked = [...others].some(({ ready, rank }) => ready && rank > own.rank);
+    // A member that took a lease which a better one left free must not give it up again at once.
+    if (!isVacant && this.#vacantSince < Infinity) this.#outrankedSince = Infinity;
     this.#outrankedSince = isOutranked ? Math.min(this.#outrankedSince, now) : Infinity;
     this.#vacantSince = isVacant ? Math.min(this.#vacantSince, now) : Infinity;
   }

@@ -7,6 +7,7 @@ import { hasEnded, type User } from '../access/roles.ts';
 import { Frames } from '../desk/frames.ts';
 import type { Leadership } from '../leadership.ts';
 import type { Advance, Loop } from '../loop/loop.ts';
+import { Unavailable } from '../loop/queue.ts';
 import { RESUMABLE_CHANGES } from '../loop/reload.ts';
 import { Outcomes } from './outcomes.ts';
 import { Parameters } from './parameters.ts';
@@ -92,6 +93,10 @@ export class ChangeStream {
         parameters.text('stream'),
         parameters.count('after'),
       ];
+      const { stream: own, written } = this.#loop.head;
+      // A snapshot would take the client back in time.
+      if (stream === own && (after ?? 0) > written.conflicts && !this.#health().ready)
+        throw new Unavailable('this node is behind the client');
       socket.once('close', this.#quota.take(user));
       this.#server.handleUpgrade(request, socket, head, (opened) => {
         const isDesk = parameters.text('view') === 'desk';

@@ -157,7 +157,7 @@ export class Loop extends EventEmitter<LoopEvents> {
     this.wake();
   }
 
-  /** Resolves once the input is stored. If it throws {@link Unavailable}, nothing of the input applies. */
+  /** Resolves once the input is stored. If it throws {@link Unavailable}, and only then, nothing of it applies. */
   async submit(input: Input): Promise<void> {
     if (!this.isLeading) throw new Unavailable('the service is starting or stopping');
     if (this.failure) throw new Unavailable(`the store is not available: ${this.failure}`);
@@ -296,9 +296,15 @@ export class Loop extends EventEmitter<LoopEvents> {
     this.emit('setback', error);
     this.queue.turnAway(inDoubt, reason);
     while (error.kind === 'in-doubt') {
-      if (this.#stopped) return false;
+      if (this.#stopped) {
+        this.queue.abandon(inDoubt, reason);
+        return false;
+      }
       const head = await this.#store.head().catch(() => undefined);
-      if (head && head.epoch !== batch.head.epoch) throw fenced();
+      if (head && head.epoch !== batch.head.epoch) {
+        this.queue.abandon(inDoubt, reason);
+        throw fenced();
+      }
       if (head?.batch === batch.head.batch) return true;
       if (head) break;
       await setTimeout(LONGEST_RETRY_MILLISECONDS / 4);

@@ -5,6 +5,11 @@ export class Unavailable extends Error {
   override readonly name = 'Unavailable';
 }
 
+/** The loop stopped leading before it found out whether the input was stored. Its sender must not be told either. */
+export class InDoubt extends Error {
+  override readonly name = 'InDoubt';
+}
+
 interface Entry {
   input: Input;
   /** For a sender who waits until it is stored. */
@@ -67,6 +72,12 @@ export class Queue {
     this.#entries = this.#entries.concat(rest.filter((entry) => !entry.stored));
     for (const entry of this.#forget(rest.filter((each) => each.stored)))
       entry.stored?.reject(new Unavailable(reason));
+  }
+
+  /** Lets go of the first `count` inputs, which may or may not be stored. */
+  abandon(count: number, reason: string): void {
+    for (const entry of this.#forget(this.#entries.splice(0, count)))
+      entry.stored?.reject(new InDoubt(reason));
   }
 
   /** Turns away all who wait, and drops what feeds had queued. */
