@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 import { Cluster } from '../pipelines/kafka/cluster.ts';
 import { logBounds } from '../pipelines/kafka/fetch.ts';
@@ -22,14 +21,8 @@ export interface InputTopic {
   close(): Promise<void>;
 }
 
-export interface Reader extends Served {
-  /** Waits until this many events are stored, and gives the seconds since the service started. */
-  stored(events: number): Promise<number>;
-}
-
-/** Makes a topic under a fresh prefix, with kafkajs's ordinary producer. */
-export async function inputTopic(brokers: string[]): Promise<InputTopic> {
-  const prefix = `bench-${randomUUID()}`;
+/** Makes a topic, by default under a fresh prefix, with kafkajs's ordinary producer. */
+export async function inputTopic(brokers: string[], prefix = `bench-${randomUUID()}`): Promise<InputTopic> {
   const topic = topicNames(prefix).trainEvents;
   await createTopic(brokers, topic);
   const kafka = new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.NOTHING });
@@ -52,28 +45,20 @@ export async function inputTopic(brokers: string[]): Promise<InputTopic> {
   return input;
 }
 
+/** The options with which `omloop serve` reads a topic. */
+export function reading({ brokers, prefix }: Pick<InputTopic, 'brokers' | 'prefix'>): string[] {
+  return ['--kafka', brokers.join(), '--topic-prefix', prefix];
+}
+
 /** Starts `omloop serve` on a new SQLite store, which goes when it stops, to read a topic from its beginning. */
 export async function catchUp(
-  { brokers, prefix }: InputTopic,
+  input: InputTopic,
   folder: string,
   options: readonly string[] = [],
-): Promise<Reader> {
+): Promise<Served> {
   const data = join(folder, randomUUID());
-  const kafka = ['--kafka', brokers.join(), '--topic-prefix', prefix];
-  const service = await startServe(['--data', data, ...kafka, ...options]);
-  const started = performance.now();
-  return {
-    ...service,
-    async stored(events) {
-      for (; ; await sleep(50)) {
-        // A service that was busy with the plan for seconds may close a kept connection as it is used.
-        const { input } = await service.status().catch(service.status);
-        if (input.rejected > 0) throw new Error('the service rejected an event');
-        if (input.applied >= events) return (performance.now() - started) / 1000;
-      }
-    },
-    stop: () => service.stop().then(() => rm(data, { recursive: true })),
-  };
+  const service = await startServe(['--data', data, ...reading(input), ...options]);
+  return { ...service, stop: () => service.stop().then(() => rm(data, { recursive: true })) };
 }
 
 /** Resolves once each partition's leader answers, since a bulk load that comes sooner can stall. */

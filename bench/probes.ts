@@ -33,12 +33,28 @@ const probe = (serial: number): string =>
     text: `probe ${serial}`,
   });
 
+/** What goes with each probe, in turn. */
+type Sends = Iterable<readonly string[]> | AsyncIterable<readonly string[]>;
+
+export function linesIn(seconds: number): number {
+  return seconds * PACE.sendsPerSecond * PACE.ofTheDay;
+}
+
+/** Takes lines off the front of a list, for one send at a time. */
+export function* sendsFrom(lines: string[]): Iterable<string[]> {
+  while (lines.length > 0) yield lines.splice(0, PACE.ofTheDay);
+}
+
 export interface Probes {
+  /** How many were sent. */
+  readonly sent: number;
+  /** When the subscriber had a probe, by `performance.now()`. The first is number 0. */
+  receivedAt(serial: number): number | undefined;
   /**
-   * Sends the lines at the pace, and gives the milliseconds from when each probe was due to be sent until the
-   * subscriber had it. Throws unless every probe so far came once, and in order.
+   * Sends at the pace, and gives the milliseconds from when each probe was due to be sent until the subscriber
+   * had it. Throws unless every probe so far came once, and in order.
    */
-  time(lines: readonly string[]): Promise<number[]>;
+  time(sends: Sends): Promise<number[]>;
   close: Subscriber['close'];
 }
 
@@ -62,13 +78,18 @@ export async function startProbes(input: InputTopic, output: string): Promise<Pr
 
   return {
     close: subscriber.close,
-    async time(lines) {
+    get sent() {
+      return sent;
+    },
+    receivedAt: (serial) => arrivals[serial]?.receivedAt,
+    async time(sends) {
       const first = sent;
       const start = performance.now();
       const due = (send: number): number => start + (send * 1000) / PACE.sendsPerSecond;
-      for (let send = 0; send * PACE.ofTheDay < lines.length; send++) {
-        while (performance.now() < due(send)) await sleep(Math.max(1, due(send) - performance.now()));
-        await input.send([...lines.slice(send * PACE.ofTheDay, (send + 1) * PACE.ofTheDay), probe(sent++)]);
+      for await (const lines of sends) {
+        const dueAt = due(sent - first);
+        while (performance.now() < dueAt) await sleep(Math.max(1, dueAt - performance.now()));
+        await input.send([...lines, probe(sent++)]);
       }
       await allArrived();
       return arrivals.slice(first).map(({ receivedAt }, send) => receivedAt - due(send));

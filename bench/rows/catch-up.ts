@@ -1,36 +1,38 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import kafkajs from 'kafkajs';
 import { kindsOf, RULES } from '../../domain/rules/index.ts';
 import { startKafka } from '../../test/servers/kafka.ts';
 import type { Compare } from '../comparison.ts';
-import { type Day, linesOf } from '../day.ts';
-import { startServe } from '../service.ts';
+import { withEnds } from '../ends.ts';
+import { catchUp, type InputTopic, inputTopic } from '../kafka.ts';
+import { untilStored } from '../service.ts';
 
-const PREFIX = 'catch-up';
 const LIMIT_MEGABYTES = 300;
 const RULES_OFF = kindsOf(RULES).flatMap((kind) => ['--rule', `${kind}=off`]);
 
-/** How many events the topic holds. */
-type Backlog = Record<keyof Day, number>;
+interface Outcome {
+  readonly eventsPerSecond: number;
+  readonly changes: number;
+  readonly peakMegabytes: number;
+}
 
 /** `omloop serve` on SQLite, started behind a whole day on Kafka: with every rule, and with none. */
 export const compare: Compare = async (bench) => {
   const day = await bench.day(1);
-  const { brokers, stop } = await startKafka();
-  const turns = [];
-  try {
-    const backlog = await fill(brokers, day);
+  const turns: Record<'on' | 'off', Outcome>[] = [];
+  await withEnds(async (ends) => {
+    const { brokers, stop } = await startKafka();
+    ends.push(stop);
+    const input = await inputTopic(brokers);
+    ends.push(input.close);
+    await input.fill(day.plan);
+    const planEvents = input.sent;
+    await input.fill(day.live);
     for (let run = 0; run < bench.runs; run++) {
-      const off = await catchUp(brokers, backlog, bench.folder, RULES_OFF);
-      const on = await catchUp(brokers, backlog, bench.folder, []);
+      const off = await timeDay(input, planEvents, bench.folder, RULES_OFF);
+      const on = await timeDay(input, planEvents, bench.folder, []);
       if (off.changes > 0 || on.changes === 0) throw new Error('the rules were not as they should be');
       turns.push({ on, off });
     }
-  } finally {
-    await stop();
-  }
+  });
   return [
     {
       row: 7,
@@ -53,50 +55,29 @@ export const compare: Compare = async (bench) => {
   ];
 };
 
-/** One partition, so that the day keeps its order. */
-async function fill(brokers: string[], day: Day): Promise<Backlog> {
-  const topic = `${PREFIX}.train-events`;
-  const kafka = new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.NOTHING });
-  const admin = kafka.admin();
-  const producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
-  await Promise.all([admin.connect(), producer.connect()]);
-  await admin.createTopics({ topics: [{ topic, numPartitions: 1 }] });
-  const backlog = { plan: 0, live: 0 };
-  for (const part of ['plan', 'live'] as const) {
-    for await (const lines of linesOf(day[part])) {
-      backlog[part] += lines.length;
-      await producer.send({ topic, messages: lines.map((value) => ({ value, partition: 0 })) });
-    }
-  }
-  await Promise.all([admin.disconnect(), producer.disconnect()]);
-  return backlog;
-}
-
 /** The rate is of the live events, up to when the last is stored. Changes are published meanwhile. */
-async function catchUp(brokers: string[], backlog: Backlog, folder: string, options: readonly string[]) {
-  const data = await mkdtemp(join(folder, PREFIX));
-  const kafka = ['--kafka', brokers.join(), '--topic-prefix', PREFIX];
-  const service = await startServe(['--data', data, ...kafka, ...options]);
-  const stored = async (events: number) => {
-    for (; ; await sleep(50)) {
-      const status = await service.status();
-      const { applied, rejected } = status.input;
-      if (rejected > 0) throw new Error('the service rejected an event');
-      if (applied >= events) return { applied, changes: status.seq, seconds: performance.now() / 1000 };
-    }
-  };
+async function timeDay(
+  input: InputTopic,
+  planEvents: number,
+  folder: string,
+  options: readonly string[],
+): Promise<Outcome> {
+  const service = await catchUp(input, folder, options);
   try {
-    const all = backlog.plan + backlog.live;
-    const start = await stored(backlog.plan);
-    const end = await stored(all);
-    if (end.applied !== all) throw new Error(`the service applied ${end.applied} events of ${all}`);
+    const before = (await untilStored(service.url, planEvents)).input.applied;
+    const started = performance.now();
+    const {
+      seq,
+      input: { applied },
+    } = await untilStored(service.url, input.sent);
+    const seconds = (performance.now() - started) / 1000;
+    if (applied !== input.sent) throw new Error(`the service applied ${applied} events of ${input.sent}`);
     return {
-      eventsPerSecond: (end.applied - start.applied) / (end.seconds - start.seconds),
-      changes: end.changes,
+      eventsPerSecond: (applied - before) / seconds,
+      changes: seq,
       peakMegabytes: await service.megabytes('VmHWM'),
     };
   } finally {
     await service.stop();
-    await rm(data, { recursive: true });
   }
 }

@@ -1,27 +1,24 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { topicNames } from '../../pipelines/kafka/index.ts';
 import { startKafka } from '../../test/servers/kafka.ts';
 import type { Bench, Compare, Comparison } from '../comparison.ts';
 import { linesOf } from '../day.ts';
+import { type Ends, withEnds } from '../ends.ts';
 import { percentile } from '../figures.ts';
 import { catchUp, createTopic, type InputTopic, inputTopic } from '../kafka.ts';
 import { installJava } from '../peers/java.ts';
-import { PACE, PROBE_PLAN, type Probes, startProbes } from '../probes.ts';
+import { startForward, TUNED } from '../peers/streams/forward.ts';
+import { linesIn, PROBE_PLAN, type Probes, sendsFrom, startProbes } from '../probes.ts';
+import { untilStored } from '../service.ts';
 
 /** The paced stretch starts as the storm breaks. Until then, each side reads the day at full speed. */
 const STORM = '2027-01-04T15:45';
 const SECONDS = { warmUp: 10, turn: 8 };
-const TUNED = ['commit.interval.ms=10', 'linger.ms=0', 'poll.ms=5', 'retry.backoff.ms=1'];
-
-/** Undone last to first. */
-type Ends = (() => Promise<unknown>)[];
 
 /** From input topic to output topic, exactly once: `omloop serve`, against Kafka Streams that only forwards. */
-export const compare: Compare = async (bench) => {
-  const { brokers, stop } = await startKafka();
-  const ends: Ends = [stop];
-  try {
+export const compare: Compare = (bench) =>
+  withEnds(async (ends) => {
+    const { brokers, stop } = await startKafka();
+    ends.push(stop);
     const inputs = await Promise.all([1, 2, 3].map(() => inputTopic(brokers)));
     ends.push(...inputs.map(({ close }) => close));
     const storm = await fillUntilStorm(bench, inputs);
@@ -34,12 +31,12 @@ export const compare: Compare = async (bench) => {
     ends.push(...sides.map(({ close }) => close));
 
     const warmUp = storm.splice(0, linesIn(SECONDS.warmUp));
-    await Promise.all(sides.map((side) => side.time(warmUp)));
+    await Promise.all(sides.map((side) => side.time(sendsFrom([...warmUp]))));
     const turns: number[][][] = [];
     while (storm.length > 0) {
       const lines = storm.splice(0, linesIn(SECONDS.turn));
       const turn = [];
-      for (const side of sides) turn.push(await side.time(lines));
+      for (const side of sides) turn.push(await side.time(sendsFrom([...lines])));
       turns.push(turn);
     }
     const against = (side: number, peer: string, share: number, target?: number): Comparison => ({
@@ -56,14 +53,7 @@ export const compare: Compare = async (bench) => {
       against(2, 'Kafka Streams, tuned', 0.99, 2),
       against(2, 'Kafka Streams, tuned', 0.5),
     ];
-  } finally {
-    for (const end of ends.reverse()) await end();
-  }
-};
-
-function linesIn(seconds: number): number {
-  return seconds * PACE.sendsPerSecond * PACE.ofTheDay;
-}
+  });
 
 /** Gives as many of the lines that follow as the warm-up and the turns need. */
 async function fillUntilStorm({ day, runs }: Bench, inputs: InputTopic[]): Promise<string[]> {
@@ -82,37 +72,18 @@ async function fillUntilStorm({ day, runs }: Bench, inputs: InputTopic[]): Promi
 async function startOmloop(input: InputTopic, folder: string, ends: Ends): Promise<Probes> {
   const service = await catchUp(input, folder);
   ends.push(service.stop);
-  await service.stored(input.sent);
+  await untilStored(service.url, input.sent);
   return startProbes(input, topicNames(input.prefix).conflicts);
 }
 
 async function startStreams(
   input: InputTopic,
-  settings: string[],
+  settings: readonly string[],
   folder: string,
   ends: Ends,
 ): Promise<Probes> {
-  const { trainEvents, conflicts } = topicNames(input.prefix);
+  const { conflicts } = topicNames(input.prefix);
   await createTopic(input.brokers, conflicts);
-  const command = [
-    'Forward',
-    input.brokers.join(),
-    trainEvents,
-    conflicts,
-    `state.dir=${folder}`,
-    ...settings,
-  ];
-  const child = spawn(
-    'java',
-    [...(await installJava('streams')), '-Dorg.slf4j.simpleLogger.defaultLogLevel=error', ...command],
-    {
-      stdio: ['pipe', 'ignore', 'inherit'],
-    },
-  );
-  const exited = once(child, 'exit');
-  ends.push(() => {
-    child.stdin.end();
-    return exited;
-  });
+  ends.push((await startForward(input, folder, settings)).stop);
   return startProbes(input, conflicts);
 }

@@ -5,7 +5,10 @@ import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Produced;
 
-/** `Forward BROKERS FROM TO [SETTING=VALUE]...` copies a topic's bytes, exactly once, until its input is closed. */
+/**
+ * `Forward BROKERS FROM TO [SETTING=VALUE]...` copies a topic's bytes, exactly once, until its input is closed.
+ * It answers each byte of its input with a line that gives its role.
+ */
 public class Forward {
   public static void main(String[] args) throws Exception {
     var settings = new Properties();
@@ -21,7 +24,13 @@ public class Forward {
     builder.stream(args[1], Consumed.with(bytes, bytes)).to(args[2], Produced.with(bytes, bytes));
     try (var streams = new KafkaStreams(builder.build(), settings)) {
       streams.start();
-      System.in.read();
+      while (System.in.read() >= 0) System.out.println(roleOf(streams));
     }
+  }
+
+  private static String roleOf(KafkaStreams streams) {
+    if (streams.state() != KafkaStreams.State.RUNNING) return "unready";
+    boolean hasTask = streams.metadataForLocalThreads().stream().anyMatch(thread -> !thread.activeTasks().isEmpty());
+    return hasTask ? "leader" : "follower";
   }
 }
