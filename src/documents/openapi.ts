@@ -222,6 +222,10 @@ export function openApi(): object {
   return {
     openapi: '3.1.0',
     info: INFO,
+    servers: [
+      { url: '/', description: 'The default network, or else the first.' },
+      { url: '/networks/{network}', variables: { network: { default: 'default' } } },
+    ],
     paths: { ...INPUT, ...READS, ...ADVICE, ...SIGN_IN, ...OPERATIONS },
     components: {
       schemas,

@@ -48,7 +48,11 @@ test('the OpenAPI document has every route of the app, and no other', async () =
   onTestFinished(() => void vi.restoreAllMocks());
   const { paths } = await (await running()).get('/api/openapi.json');
 
-  const mounts = new Map(use.mock.calls.map(([path, handler]) => [handler, path === '/' ? '' : path]));
+  const mounts = new Map(
+    use.mock.calls.flatMap(([path, handlers]) =>
+      [handlers].flat().map((handler) => [handler, path === '/' ? '' : path]),
+    ),
+  );
   const routes = route.mock.results.flatMap(({ value: { path, methods } }, index) => {
     const whole = (mounts.get(route.mock.contexts[index]) ?? '') + path.replace(/:(\w+)/g, '{$1}');
     return Object.keys(methods).map((method) => `${method} ${whole}`);
