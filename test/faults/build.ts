@@ -9,6 +9,8 @@ export interface Patch {
   readonly file: string;
   readonly from: string;
   readonly to: string;
+  /** How often `from` occurs, if not once. */
+  readonly times?: number;
 }
 
 /** Copies the built product, so that a later build cannot disturb a run. Gives the copy's folder. */
@@ -20,7 +22,8 @@ export function copyBuild(scratch: string, source = ROOT, patch?: Patch): string
   if (patch) {
     const path = join(folder, 'dist', patch.file);
     const parts = readFileSync(path, 'utf8').split(patch.from);
-    assert.equal(parts.length, 2, `${patch.file} must hold "${patch.from}" once`);
+    const { times = 1 } = patch;
+    assert.equal(parts.length - 1, times, `${patch.file} must hold "${patch.from}" ${times} time(s)`);
     writeFileSync(path, parts.join(patch.to));
   }
   return folder;

@@ -33,7 +33,7 @@ export const GUARDS = {
     to: 'while (false)',
     scenario: 'outages-postgres',
     size: { rounds: 1, outages: ['reply dropped'] },
-    caught: /^the service ended by itself[\s\S]*another process/,
+    caught: /^answers hold: \S+ got 503, and was applied 1 times/m,
   },
   'without-rollback': {
     file: 'src/loop/loop.js',
@@ -58,6 +58,23 @@ export const GUARDS = {
     scenario: 'bad-input',
     size: { malformed: 250 },
     caught: /^equal state:[\s\S]*^every record once:/m,
+  },
+  'without-doubt': {
+    file: 'src/loop/queue.js',
+    from: 'new InDoubt(reason)',
+    to: 'new Unavailable(reason)',
+    scenario: 'stop-in-doubt',
+    size: {},
+    caught: /^answers hold: \S+ got 503, and was applied 1 times/m,
+  },
+  'without-fence': {
+    file: 'pipelines/kafka/transactions.js',
+    from: 'transactionalId: name',
+    to: 'transactionalId: name + process.pid',
+    times: 2,
+    scenario: 'leader-frozen',
+    size: { rounds: 1, freezes: ['writing'] },
+    caught: /^every seq once:/m,
   },
 } satisfies Record<string, Guard>;
 

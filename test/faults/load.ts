@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Event } from '../../domain/events/schemas.ts';
 import { routeOf } from '../../pipelines/kafka/routes.ts';
@@ -9,12 +10,16 @@ import type { Topics } from './topics.ts';
 const SCALE = 0.05;
 const FIRST_DATE = '2026-06-01';
 const RECORDS_AT_ONCE = 20;
+/** In a cluster some node always answers, and the simulated days must last. */
+const PAUSES_MS = { alone: { records: 20, commands: 10 }, cluster: { records: 100, commands: 30 } };
 
 /** A command, which is sent once and has no id. With no `status`, its connection was cut. */
 export interface Command {
   readonly event: Event;
   status?: number;
   id?: string;
+  /** Its node was stopping. */
+  stopping?: boolean;
 }
 
 export function post(url: string, client: string, body: unknown): Promise<Response> {
@@ -22,41 +27,47 @@ export function post(url: string, client: string, body: unknown): Promise<Respon
   return fetch(`${url}/api/events?client=${client}`, { method: 'POST', headers, body: JSON.stringify(body) });
 }
 
-/** Simulated days on Kafka, and a controller who swaps duties and reports delays over HTTP. */
+/** Simulated days on Kafka, and on each node a controller who swaps duties and reports delays over HTTP. */
 export class Load {
   readonly plan: Event[];
-  /** By the client id with which each was posted, and which the journal keeps. */
+  /** By the client id with which each was posted, and which the journal keeps. A listener's go by their own id. */
   readonly commands = new Map<string, Command>();
   readonly #live: Iterator<Event>;
   readonly #unsentPlan: Event[] = [];
   readonly #random: Random;
   readonly #duties: string[];
-  readonly #service: Service;
+  readonly #nodes: Service[];
   readonly #topics: Topics;
   #departed: { at: string; date: string; trip: string };
   #running: Promise<unknown> | undefined;
   #paused = true;
   #lastStep = '';
 
-  constructor(seed: number, service: Service, topics: Topics) {
+  constructor(seed: number, nodes: Service[], topics: Topics) {
     const simulation = simulate({ seed, scale: SCALE, date: FIRST_DATE, days: 60 });
     this.plan = [...simulation.plan()];
     this.#live = simulation.live()[Symbol.iterator]();
     this.#random = new Random(seed, 'commands');
     this.#duties = this.plan.flatMap((event) => (event.type === 'duty.set' ? event.duty : []));
     this.#departed = this.plan.find((event) => event.type === 'trip.set');
-    this.#service = service;
+    this.#nodes = nodes;
     this.#topics = topics;
   }
 
   start(): void {
     this.#paused = false;
+    const pauses = this.#nodes.length > 1 ? PAUSES_MS.cluster : PAUSES_MS.alone;
     const repeat = async (step: () => Promise<unknown>, pauseMs: number): Promise<void> => {
       for (; !this.#paused; await sleep(pauseMs)) await step();
     };
     this.#running = Promise.all([
-      repeat(() => this.#keepPace(), 20),
-      repeat(() => this.command(this.#random.chance(0.5) ? this.swap() : this.#delay()), 10),
+      repeat(() => this.#keepPace(), pauses.records),
+      ...this.#nodes.map((node) =>
+        repeat(
+          () => this.command(this.#random.chance(0.5) ? this.swap() : this.#delay(), node),
+          pauses.commands,
+        ),
+      ),
     ]);
     // `pause` reports a failure.
     this.#running.catch(() => {});
@@ -97,10 +108,10 @@ export class Load {
     return { type: 'duties.swapped', at, date, duties, after: `${date}T21:00:00+02:00` };
   }
 
-  /** Sends nothing while the service is down. */
-  async command(event: Event): Promise<Command> {
+  /** Sends nothing while the node is down. */
+  async command(event: Event, node = this.#nodes[0]): Promise<Command> {
     const command: Command = { event };
-    const { url } = this.#service;
+    const { url } = node;
     if (!url) return command;
     const client = `desk-${this.commands.size}`;
     this.commands.set(client, command);
@@ -111,12 +122,23 @@ export class Load {
     } catch {
       // The sender cannot know whether it was stored.
     }
+    command.stopping = node.stopping || node.url !== url;
     return command;
+  }
+
+  /** A swap from a client that keeps its id, which must be taken. Gives the command's id. */
+  async commandOf(client: string, node: Service): Promise<string> {
+    const event = this.swap();
+    const response = await post(node.url, client, event);
+    const body = await response.json();
+    assert.equal(response.status, 202, `${client} was refused: ${body.detail}`);
+    this.commands.set(body.command, { event, status: 202, id: body.command });
+    return body.command;
   }
 
   /** Records follow each command and each start, so that a slow machine does not get a longer history. */
   async #keepPace(): Promise<void> {
-    const step = `${this.commands.size} ${this.#service.pid}`;
+    const step = `${this.commands.size} ${this.#nodes.map(({ pid }) => pid)}`;
     if (step === this.#lastStep) return;
     this.#lastStep = step;
     const events = this.next(RECORDS_AT_ONCE);

@@ -18,9 +18,11 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
-const { seed, kills, only } = new Command('npm run faults --')
+const { seed, kills, leaderKills, rounds, only } = new Command('npm run faults --')
   .option('--seed <n>', 'of the events and the faults (default: a random one)', wholeNumber)
   .option('--kills <n>', 'on each store', wholeNumber, 200)
+  .option('--leader-kills <n>', 'in a cluster', wholeNumber, 100)
+  .option('--rounds <n>', 'of each outage, freeze, cut and rolling restart', wholeNumber, 3)
   .addOption(new Option('--only <name...>', 'run these alone').choices(Object.keys(TRIALS)))
   .parse()
   .opts();
@@ -40,7 +42,8 @@ const run: Run = {
   postgres,
   victims,
   kills,
-  rounds: 3,
+  leaderKills,
+  rounds,
   malformed: 10_000,
 };
 const table: Record<string, Figures> = {};
@@ -73,6 +76,7 @@ console.table(table, [
   'seconds',
   'kills',
   'outages',
+  'failovers',
   'records',
   'got 202',
   'changes',

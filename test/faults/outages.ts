@@ -75,6 +75,16 @@ export async function sufferOutages(trial: Trial, outages: Outage[], rounds: num
   return { outages: rounds * outages.length, 'slowest recovery': `${(slowest / 1000).toFixed(1)} s` };
 }
 
+/** SIGTERM comes before the service can find out that a command was stored. */
+export async function stopInDoubt({ service }: Trial, proxy: CuttingProxy): Promise<Figures> {
+  await proxy.cut('reply dropped');
+  await service.stop();
+  proxy.mend();
+  service.start();
+  await service.ready();
+  return { outages: 1 };
+}
+
 async function watchOutage({ service, load, views }: Trial, subscriber: Subscriber): Promise<void> {
   const blamesStore = async (): Promise<boolean> => {
     const { status, body } = await service.get('/health/ready');

@@ -10,14 +10,16 @@ const ENV = Object.fromEntries(Object.entries(process.env).filter(([name]) => !n
 export class Service {
   /** Known while it listens. */
   url: string | undefined;
+  /** It has been told to stop, and not been started again. */
+  stopping = false;
   readonly #args: string[];
   #child: ChildProcess | undefined;
   #output = '';
 
-  constructor(program: string, flags: string[]) {
+  constructor(program: string, flags: string[], preload?: string) {
     // Nothing is forgotten during a trial, so the journal is whole and sweeps change no fact.
     const fixed = ['--port', '0', '--clock', 'events', '--retention', '7776000'];
-    this.#args = [program, 'serve', ...fixed, ...flags];
+    this.#args = [...(preload ? ['--import', preload] : []), program, 'serve', ...fixed, ...flags];
   }
 
   get pid(): number | undefined {
@@ -31,6 +33,7 @@ export class Service {
     child.once('exit', () => process.off('exit', orphaned));
     this.#child = child;
     this.#output = '';
+    this.stopping = false;
     for (const stream of [child.stdout, child.stderr]) {
       stream.on('data', (text) => {
         this.#output = (this.#output + text).slice(-4000);
@@ -43,6 +46,20 @@ export class Service {
     const child = this.#child;
     this.#child = this.url = undefined;
     if (child?.kill('SIGKILL')) await once(child, 'exit');
+  }
+
+  signal(signal: 'SIGSTOP' | 'SIGCONT'): void {
+    this.#child.kill(signal);
+  }
+
+  /** Gives its exit code. */
+  async stop(): Promise<number | null> {
+    const child = this.#child;
+    this.stopping = true;
+    child.kill('SIGTERM');
+    const [code] = await once(child, 'exit');
+    this.#child = this.url = undefined;
+    return code;
   }
 
   /** No fault may end the service, so this throws if it has ended by itself. */
@@ -65,12 +82,12 @@ export class Service {
     return { status: response.status, body: await response.json() };
   }
 
-  async ready(): Promise<void> {
+  async ready(role: 'leader' | 'follower' | 'any' = 'leader'): Promise<void> {
     let reasons: string[] = [];
-    await until('readiness', async () => {
+    await until(`readiness as ${role}`, async () => {
       const { status, body } = await this.get('/health/ready');
       reasons = body.reasons;
-      return status === 200;
+      return status === 200 && [body.role, 'any'].includes(role);
     }).catch((error) => {
       throw new Error(`${error.message} ${reasons}`);
     });

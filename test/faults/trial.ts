@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Random } from '../../pipelines/simulator/random.ts';
 import { programOf } from './build.ts';
 import { Load, post } from './load.ts';
+import { mapsOf, readyAs } from './nodes.ts';
 import { Service } from './service.ts';
 import { query, readStore, type Stored } from './stored.ts';
 import { createTopics, type Topics } from './topics.ts';
@@ -20,12 +22,16 @@ export interface Setting {
   readonly patched?: string;
   /** The store's URL. The default is a new SQLite file. */
   readonly store?: string;
-  /** The URL by which the service reaches that store, where that is another. */
-  readonly via?: string;
+  /** One for each node: the URL by which it reaches that store, where that is another, and a module to preload. */
+  readonly routes?: { readonly via?: string; readonly preload?: string }[];
+  /** In seconds. */
+  readonly lease?: number;
 }
 
 /** A service under load, for a scenario to disturb. */
 export interface Trial {
+  readonly nodes: Service[];
+  /** The first node, and outside a cluster the only one. */
   readonly service: Service;
   readonly load: Load;
   readonly topics: Topics;
@@ -44,23 +50,26 @@ const LAST = JSON.stringify({ type: 'unit-type.set', at: '2026-06-01T00:00:00+02
 
 /** Runs a scenario, then the same events undisturbed. Throws unless every promise was kept. */
 export function runTrial(setting: Setting, disturb: (trial: Trial) => Promise<Figures>): Promise<Figures> {
-  return withService(setting, async (service, topics, store) => {
-    const load = new Load(setting.seed, service, topics);
+  return withNodes(setting, async (nodes, topics, store) => {
+    const load = new Load(setting.seed, nodes, topics);
     const trial: Trial = {
-      service,
+      nodes,
+      service: nodes[0],
       load,
       topics,
       store,
       random: new Random(setting.seed, 'faults'),
       views: [],
       malformed: new Set(),
-      settle: () => settle(service, topics, store),
+      settle: () => settle(nodes, topics, store),
     };
-    await sendPlan(service, load);
+    await sendPlan(nodes, load);
     load.start();
     const own = await disturb(trial)
       .catch(async (error) => {
-        service.assertAlive();
+        for (const node of nodes) node.assertAlive();
+        // A command to a node that is frozen or cut off would wait for ever.
+        await Promise.all(nodes.map((node) => node.kill()));
         throw error;
       })
       .finally(() => load.pause());
@@ -71,31 +80,38 @@ export function runTrial(setting: Setting, disturb: (trial: Trial) => Promise<Fi
   });
 }
 
-async function withService<Result>(
-  { brokers, scratch, build, patched = build, ...setting }: Setting,
-  use: (service: Service, topics: Topics, store: string) => Promise<Result>,
+async function withNodes<Result>(
+  { brokers, scratch, build, patched = build, routes = [{}], lease, ...setting }: Setting,
+  use: (nodes: Service[], topics: Topics, store: string) => Promise<Result>,
 ): Promise<Result> {
   const store = setting.store ?? `sqlite:${join(mkdtempSync(join(scratch, 'store-')), 'omloop.db')}`;
   const topics = await createTopics(brokers);
-  const service = new Service(programOf(patched), ['--store', setting.via ?? store, ...topics.flags]);
-  service.start();
+  const flags = [...topics.flags, ...(lease ? ['--lease', String(lease)] : [])];
+  const nodes = routes.map(
+    ({ via = store, preload }) => new Service(programOf(patched), ['--store', via, ...flags], preload),
+  );
+  for (const node of nodes) node.start();
   try {
-    return await use(service, topics, store);
+    return await use(nodes, topics, store);
   } finally {
-    await Promise.all([service.kill(), topics.close()]);
+    await Promise.all([...nodes.map((node) => node.kill()), topics.close()]);
   }
 }
 
-async function sendPlan(service: Service, { plan }: Load): Promise<void> {
-  await service.ready();
-  assert.equal((await post(await service.listening(), 'plan', plan)).status, 202);
+async function sendPlan(nodes: Service[], { plan }: Load): Promise<void> {
+  for (const node of nodes) await node.ready('any');
+  assert.equal((await post((await readyAs('leader', nodes)).url, 'plan', plan)).status, 202);
 }
 
-async function settle(service: Service, topics: Topics, store: string): Promise<void> {
-  await service.ready();
+async function settle(nodes: Service[], topics: Topics, store: string): Promise<void> {
+  await readyAs('leader', nodes);
+  await until(
+    'the inbox to empty',
+    async () => (await query(store, 'SELECT 1 FROM omloop_inbox')).length === 0,
+  );
   const ends = await Promise.all(topics.inputs.map((topic) => topics.ends(topic)));
   await until('the input to be stored', async () => {
-    service.assertAlive();
+    for (const node of nodes) node.assertAlive();
     const mirrored = await topics.committed('', topics.inputs);
     return ends.flat().every((end, index) => mirrored[index] >= end);
   });
@@ -106,22 +122,45 @@ async function settle(service: Service, topics: Topics, store: string): Promise<
   });
 }
 
-async function gather({ service, topics, store, load, views, malformed, settle }: Trial): Promise<Evidence> {
+/** What each node answers once all have got as far as the first. */
+function levelViews(nodes: Service[]): Promise<View[]> {
+  return until('the followers to be level', async () => {
+    const views = await Promise.all(nodes.map(async (node) => (await node.get('/api/conflicts')).body));
+    const [first] = views;
+    return (
+      views.every(({ seq, input }) => seq === first.seq && isDeepStrictEqual(input, first.input)) && views
+    );
+  });
+}
+
+async function gather({ nodes, topics, store, load, views, malformed, settle }: Trial): Promise<Evidence> {
   const inputs = await Promise.all(
     topics.inputs.map(async (topic) =>
       (await topics.readToEnd(topic, LAST)).map((record): Sent => ({ topic, ...record })),
     ),
   );
   await settle();
-  views.push((await service.get('/api/conflicts')).body);
-  await service.kill();
+  const leader = await readyAs('leader', nodes);
+  const all = [leader, ...nodes.filter((node) => node !== leader)];
+  views.push(...(await levelViews(all)));
+  const grids = all.length > 1 ? await Promise.all(all.map(mapsOf)) : [];
+  await Promise.all(nodes.map((node) => node.kill()));
   const [changes, deadLetters] = await Promise.all(
     [topics.conflicts, topics.deadLetters].map(async (topic) =>
       (await topics.readToEnd(topic, LAST)).slice(0, -1).map(({ value }) => value),
     ),
   );
   const stored = await readStore(store);
-  return { records: inputs.flat(), commands: load.commands, malformed, views, changes, deadLetters, stored };
+  return {
+    records: inputs.flat(),
+    commands: load.commands,
+    malformed,
+    views,
+    grids,
+    changes,
+    deadLetters,
+    stored,
+  };
 }
 
 /** One partition carries all the events, so that they apply in the order given. */
@@ -130,13 +169,13 @@ function runUndisturbed(
   load: Load,
   values: string[],
 ): Promise<Stored> {
-  return withService({ seed, brokers, scratch, build }, async (service, topics, store) => {
-    await sendPlan(service, load);
+  return withNodes({ seed, brokers, scratch, build }, async (nodes, topics, store) => {
+    await sendPlan(nodes, load);
     for (let first = 0; first < values.length; first += 1000) {
       const messages = values.slice(first, first + 1000).map((value) => ({ partition: 0, value }));
       await topics.produce(topics.trainEvents, messages);
     }
-    await settle(service, topics, store);
+    await settle(nodes, topics, store);
     return readStore(store);
   });
 }

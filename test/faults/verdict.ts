@@ -15,6 +15,8 @@ export interface Evidence {
   readonly commands: ReadonlyMap<string, Command>;
   readonly malformed: ReadonlySet<string>;
   readonly views: View[];
+  /** In a cluster, the maps that each node serves at the end. The leader's come first. */
+  readonly grids: Map<string, unknown>[];
   /** The output topics, likewise. */
   readonly changes: string[];
   readonly deadLetters: string[];
@@ -36,7 +38,8 @@ export class Broken extends Error {
 }
 
 const placeOf = ({ topic, partition, offset }): string => `${topic}/${partition}/${offset}`;
-const nameOf = (origin): string => origin.client ?? placeOf(origin);
+const nameOf = (origin): string =>
+  origin.client?.startsWith('listener-') ? origin.command : (origin.client ?? placeOf(origin));
 const parsed = (values: string[]) => values.map((value) => JSON.parse(value));
 
 function grouped<Item, Value>(items: Item[], entryOf: (item: Item) => [string, Value]): Map<string, Value[]> {
@@ -90,6 +93,10 @@ const PLEDGES = {
   *'equal state'({ stored }: Evidence, undisturbed: Stored) {
     yield* differences(comparable(stored), comparable(undisturbed));
     yield* differences(stored.conflictRows, undisturbed.conflictRows);
+  },
+
+  *'equal followers'({ grids: [leader, ...followers] }: Evidence) {
+    for (const follower of followers) yield* differences(follower, leader);
   },
 
   *'equal history'({ stored }: Evidence, undisturbed: Stored) {
@@ -168,7 +175,7 @@ export function judge(evidence: Evidence, undisturbed: Stored): Figures {
   });
   if (breaches.length > 0) throw new Broken(breaches);
 
-  const { records, commands, changes, deadLetters, stored } = evidence;
+  const { records, commands, changes, deadLetters, stored, grids } = evidence;
   const answered = (status?: number) => [...commands].filter(([, command]) => command.status === status);
   const journalled = new Set(stored.origins.map(nameOf));
   return {
@@ -181,5 +188,6 @@ export function judge(evidence: Evidence, undisturbed: Stored): Figures {
     changes: changes.length,
     'dead letters': deadLetters.length,
     entries: stored.entries.size,
+    ...(grids.length > 0 && { 'entries on followers': grids[1].size }),
   };
 }
