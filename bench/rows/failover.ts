@@ -9,7 +9,7 @@ import { createTopic, type InputTopic, inputTopic, reading } from '../kafka.ts';
 import { installJava } from '../peers/java.ts';
 import { type Instance, startForward, TUNED } from '../peers/streams/forward.ts';
 import { linesIn, PROBE_PLAN, sendsFrom, startProbes } from '../probes.ts';
-import { startServe } from '../service.ts';
+import { startServe, untilStored } from '../service.ts';
 
 /** The flow goes on after the kill until the output does, for so long at most. */
 const SECONDS = { beforeKill: 2, afterKill: 10, toPairUp: 60 };
@@ -88,6 +88,7 @@ function noticingWithin(session: number): string[] {
 
 async function startOmloop(input: InputTopic, store: string): Promise<Instance> {
   const service = await startServe(['--store', store, ...reading(input)]);
+  await untilStored(service.url, input.sent);
   return { ...service, role: () => service.status().then(({ ready, role }) => (ready ? role : 'unready')) };
 }
 
