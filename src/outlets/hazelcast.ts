@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ClientNotActiveError } from 'hazelcast-client';
 import type { Logger } from 'pino';
 import type { OutletStatus } from '../../domain/api.ts';
 import type { Config } from '../config.ts';
@@ -75,7 +76,8 @@ export class HazelcastMirror implements Outlet {
         });
         await this.#mirror(this.#session);
       } catch (error) {
-        this.#report((attempt.signal.reason ?? error).message);
+        const cause = attempt.signal.reason ?? error;
+        this.#report(cause instanceof ClientNotActiveError ? 'the connection was lost' : cause.message);
       }
       this.#session = undefined;
       clearTimeout(silence);

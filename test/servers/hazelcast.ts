@@ -1,7 +1,8 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { fetchJars } from './jars.ts';
 import { freeAddresses } from './kafka.ts';
 
@@ -31,8 +32,19 @@ export interface HazelcastMember {
   signal(signal: 'SIGSTOP' | 'SIGCONT'): void;
 }
 
-export const hazelcastClassPath = async (): Promise<string> =>
+const hazelcastClassPath = async (): Promise<string> =>
   join(await fetchJars('hazelcast', here('hazelcast.pom.xml')), '*');
+
+/** Runs a Java source file with Hazelcast on its class path, and gives what it prints. */
+export async function runWithHazelcast(source: string, ...inputs: string[]): Promise<string> {
+  const command = [...SMALL, '-cp', await hazelcastClassPath(), source, ...inputs];
+  return (await promisify(execFile)('java', command)).stdout;
+}
+
+/** The names that Hazelcast gave the indexes of these maps. */
+export async function indexesOn({ address }: HazelcastMember, maps: string[]): Promise<string[]> {
+  return (await runWithHazelcast(here('hazelcast-indexes.java'), address, ...maps)).trim().split('\n');
+}
 
 /** The members of a cluster named `omloop`, on free loopback ports. None is started yet. */
 export async function hazelcastMembers(count: number): Promise<HazelcastMember[]> {

@@ -1,11 +1,9 @@
-import { execFile } from 'node:child_process';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { Client, HazelcastJsonValue, Predicates } from 'hazelcast-client';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../scratch.ts';
-import { type HazelcastMember, hazelcastClassPath, hazelcastMembers } from '../servers/hazelcast.ts';
+import { type HazelcastMember, hazelcastMembers, indexesOn, runWithHazelcast } from '../servers/hazelcast.ts';
 import { eventually, numbers } from '../servers/witness.ts';
 import { running, runningShuttle } from '../service/running.ts';
 import { at, DATE, delay } from '../service/shuttle.ts';
@@ -105,8 +103,7 @@ test("the manual's Java program runs", async () => {
   const program = join(scratchFolder(), 'LongUnits.java');
   await writeFile(program, /```java\n(.*?)```/s.exec(manual)[1]);
 
-  const java = ['-XX:TieredStopAtLevel=1', '-cp', await hazelcastClassPath(), program];
-  const { stdout } = await promisify(execFile)('java', [...java, members[0].address, 'omloop']);
+  const stdout = await runWithHazelcast(program, members[0].address, 'omloop');
 
   expect(stdout).toMatch(/"complete":true.*\n\[9547]\n.*"late-turnaround"/);
 });
@@ -153,7 +150,7 @@ test('a new leader repairs what the last left or writes late, and yields to a la
   expect(await (await map('units')).keySet()).toEqual(['9547']);
 });
 
-test('a frozen cluster holds nothing up, and a restarted one is rebuilt', async () => {
+test('a frozen cluster holds nothing up, and a restarted one is rebuilt with its indexes', async () => {
   const [service, other] = [await runningShuttle(mirroring('restart')), await running(mirroring('other'))];
   const before = await reader('restart');
   await before.agreesWith(service);
@@ -167,6 +164,12 @@ test('a frozen cluster holds nothing up, and a restarted one is rebuilt', async 
   await members[0].start();
 
   await (await reader('restart')).agreesWith(service);
+  const indexes = await indexesOn(
+    members[0],
+    MAPS.map((name) => `restart.${name}`),
+  );
+  expect(indexes).toHaveLength(16);
+  expect(indexes).toContain('restart.units_sorted_carriages');
 });
 
 test("after the loss of one of three members, Hazelcast's predicate gives the same units as ours", async () => {
