@@ -14,8 +14,8 @@ has_compiler() { has c++ && has make && has python3; }
 # Each entry is a Debian package, and what it is for.
 find_missing() {
   missing=()
-  has_java || missing+=('openjdk-17-jdk-headless: a JDK, 17 or later, to run Kafka')
-  has mvn || missing+=("maven: to fetch Kafka's jars")
+  has_java || missing+=('openjdk-17-jdk-headless: a JDK, 17 or later, to run Kafka and the other servers')
+  has mvn || missing+=("maven: to fetch their jars")
   has_chromium || missing+=('chromium: to test the page (or name a browser in OMLOOP_TEST_CHROMIUM)')
   has git || missing+=('git: to test an install from a git URL')
   has_postgres || missing+=('postgresql: version 15 or later, to test that store')
@@ -68,5 +68,5 @@ for script in lint typecheck build; do
   npm run --silent "$script"
 done
 
-say "Running every test. They fetch Kafka into .cache, and Node 24 and npm 12 into a temporary folder."
+say "Running every test. They fetch the Java servers into .cache, and Node 24 and npm 12 into a temporary folder."
 npx vitest run

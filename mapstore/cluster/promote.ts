@@ -1,11 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import type { Opening } from '../backup.ts';
-import { outboxRow, packr } from '../batch-statements.ts';
 import { type Database, once } from '../database.ts';
 import { readHead } from '../head.ts';
 import { formatOf } from '../migrations.ts';
 import { StoreError } from '../store.ts';
-import { MEMBERS, OUTBOX } from '../tables.ts';
+import { MEMBERS } from '../tables.ts';
+import { beginStream } from './new-stream.ts';
 import { Roll } from './roll.ts';
 
 export interface Promoted {
@@ -27,32 +26,15 @@ export async function promote(database: Database, site: string, opening: Opening
   if ((await new Roll(database, MEMBERS).present()).size > 0)
     throw new StoreError('data', `site ${active} still has running nodes; stop them first`);
 
-  const stream = randomUUID();
-  const batch = head.batch + 1;
-  const open = await database.read<[Uint8Array]>(
-    'SELECT body FROM omloop_entries WHERE map_name = ? ORDER BY entry_key',
-    [opening.map],
-  );
-  const [[storedAt]] = await database.read<[number]>(
-    'SELECT COALESCE(MAX(stored_at), 0) FROM omloop_journal',
-  );
-  const announced = open.map(([body], index) =>
-    outboxRow('conflicts', opening.announce(packr.unpack(body), stream, index + 1), storedAt),
-  );
-  const handOver = `UPDATE omloop_head SET stream = ?, site = ?, holder = NULL, epoch = epoch + 1, batch = ?,
-    conflicts_written = ?, conflicts_published = 0 WHERE epoch = ? AND batch = ?`;
-  const write = database.write([
-    { ...once(handOver, stream, site, batch, announced.length, head.epoch, head.batch), fence: true },
-    once("DELETE FROM omloop_outbox WHERE channel = 'conflicts'"),
-    ...database.dialect.insert(OUTBOX, announced),
-    once('DELETE FROM omloop_commits'),
+  const handOver = [
+    once('UPDATE omloop_head SET site = ?', site),
     once('UPDATE omloop_offsets SET next_offset = -1'),
-  ]);
-  await write.catch((error: StoreError) => {
+  ];
+  const begun = await beginStream(database, head, opening, ...handOver).catch((error: StoreError) => {
     throw new StoreError(
       error.kind,
       `${error.message}. If it is still a standby, promote the database first.`,
     );
   });
-  return { stream, batch, changed: true };
+  return { ...begun, changed: true };
 }

@@ -1,8 +1,11 @@
+import type { Opening } from '../backup.ts';
 import type { Database } from '../database.ts';
+import type { Head } from '../store.ts';
 import { MEMBERS, NODES } from '../tables.ts';
 import { CommitLog } from './commit-log.ts';
 import { Inbox } from './inbox.ts';
 import { Lease } from './lease.ts';
+import { beginStream } from './new-stream.ts';
 import { Roll } from './roll.ts';
 import { SessionTable } from './sessions.ts';
 
@@ -14,6 +17,7 @@ export interface Shared {
   readonly commits: CommitLog;
   readonly inbox: Inbox;
   readonly sessions: SessionTable;
+  beginStream(head: Head, opening: Opening): Promise<unknown>;
 }
 
 export function sharedTables(database: Database): Shared {
@@ -24,5 +28,6 @@ export function sharedTables(database: Database): Shared {
     commits: new CommitLog(database),
     inbox: new Inbox(database),
     sessions: new SessionTable(database),
+    beginStream: (head, opening) => beginStream(database, head, opening),
   };
 }

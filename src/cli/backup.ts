@@ -1,27 +1,11 @@
-import type { Change } from '../../domain/conflict.ts';
-import type { OpenConflict } from '../../domain/conflict-maps.ts';
 import { Refusal } from '../../domain/refusal.ts';
-import { backUpStore, type Opening, restoreStore } from '../../mapstore/backup.ts';
+import { backUpStore, restoreStore } from '../../mapstore/backup.ts';
 import { promote } from '../../mapstore/cluster/promote.ts';
 import { openDatabase } from '../../mapstore/open.ts';
 import { type Config, loadConfig, loadConfigs, storeUrl } from '../config.ts';
+import { OPENING } from '../opening.ts';
 import { SERVE_OPTIONS, STORE_OPTIONS } from '../options.ts';
 import type { Flags } from './terminal.ts';
-
-/** Folding the new stream from its first change gives the open conflicts, as it does in any other. */
-const OPENING: Opening = {
-  map: 'conflicts',
-  announce(open, stream, seq) {
-    const { conflict } = open as OpenConflict;
-    const change: Change = { stream, seq, change: 'opened', conflict };
-    return { seq, key: conflict.id, value: JSON.stringify(change) };
-  },
-  renumber: (text, stream, seq) => ({
-    seq,
-    key: null,
-    value: JSON.stringify({ ...JSON.parse(text), stream, seq }),
-  }),
-};
 
 async function configOf(file: string, flags: Flags): Promise<Config> {
   // Errors name the file, and a URL may hold a password.

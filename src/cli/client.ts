@@ -22,7 +22,11 @@ export async function ask<Answer>(address: string, path: string, init: RequestIn
   if (token) headers.set('authorization', `Bearer ${token}`);
   let response: Response;
   try {
-    response = await fetch(url, { ...init, headers, signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS) });
+    response = await fetch(url, {
+      ...init,
+      headers,
+      signal: init.signal ?? AbortSignal.timeout(TIMEOUT_MILLISECONDS),
+    });
   } catch (error) {
     const { cause, name } = error as Error & { cause?: NodeJS.ErrnoException };
     throw new Refusal(`no service answers at ${url.origin} (${cause?.code ?? cause?.message ?? name})`);

@@ -14,6 +14,7 @@ import type { Leadership } from '../leadership.ts';
 import type { Input } from '../loop/input.ts';
 import type { Loop } from '../loop/loop.ts';
 import { InDoubt, Unavailable } from '../loop/queue.ts';
+import { OPENING } from '../opening.ts';
 import type { Term } from '../term.ts';
 import { follow } from './follower.ts';
 import { Heart } from './heart.ts';
@@ -54,6 +55,8 @@ export class Member implements Leadership {
   #inTerm = false;
   /** In this term, the commands that were passed on have been seen to, so that no newer one overtakes them. */
   #hasReceived = false;
+  /** One of which the database was seen to lose commits, as when it fails over to a standby that lagged. */
+  #brokenStream: string | undefined;
   #stopped = false;
   #failure: string | undefined;
   /** Since when it has been trying to get level with the store. */
@@ -210,7 +213,19 @@ export class Member implements Leadership {
   async #takeStep(): Promise<void> {
     const { config, loop, store, shared, log } = this.#parts;
     this.#behindSince ??= performance.now();
+    const known = loop.head;
     let lease = await this.#survey();
+    if (lease.head.stream === known.stream && lease.head.batch < known.batch)
+      this.#brokenStream = known.stream;
+    if (lease.head.stream === this.#brokenStream && !this.#standby()) {
+      log.error(
+        { from: lease.head.batch, to: known.batch },
+        'the database has lost commits, so a new stream begins',
+      );
+      await this.#endTerm();
+      await shared.beginStream(lease.head, OPENING);
+      return;
+    }
     const isOurs = lease.holder === this.#id;
     const yields = isOurs && this.#succession.mustYield(performance.now());
     if (this.#inTerm && (yields || !isOurs || !loop.isLeading)) {

@@ -63,6 +63,33 @@ test('a follower that has missed more than the log keeps reads the store again, 
   expect((await follower.get('/api/maps/units')).entries).toMatchObject([{ unit: '9547' }]);
 });
 
+test('when the database loses a commit that was seen, every node goes back with it, in a new stream', async () => {
+  const store = await postgres.freshUrl();
+  const nodes = [await serve(store), await serve(store)];
+  await nodes[1].command([...shuttle(), delay(10)]);
+  const tables = ['head', 'entries', 'journal', 'outbox', 'commits'];
+  const inOne = (sql) =>
+    postgres.sql(
+      `BEGIN ISOLATION LEVEL REPEATABLE READ; LOCK omloop_head; ${tables.map(sql).join(';')}; COMMIT`,
+      store,
+    );
+  await inOne((table) => `CREATE TABLE old_${table} AS TABLE omloop_${table}`);
+  await nodes[1].command(delay(20));
+  const { stream } = await nodes[1].get('/api/conflicts');
+
+  await inOne((table) => `DELETE FROM omloop_${table}; INSERT INTO omloop_${table} TABLE old_${table}`);
+
+  for (const node of nodes)
+    await eventually(async () =>
+      expect(await node.get('/api/conflicts')).toMatchObject({
+        stream: expect.not.stringMatching(stream),
+        seq: 1,
+        conflicts: [{ shortfall: 360 }],
+      }),
+    );
+  expect(await nodes[0].command(delay(0))).toMatchObject({ closed: [{}] });
+});
+
 test('a session holds on every node, until it is ended on any', async () => {
   const store = await postgres.freshUrl();
   const start = async () => {
