@@ -42,7 +42,7 @@ export async function backUpStore(url: string, path: string, network?: string): 
 
   try {
     const format = await formatOf(database);
-    if (format === 0) throw new StoreError('data', 'that database holds no Omloop store');
+    if (!(await holdsData(database))) throw noStore();
     if (format < FORMAT) throw new StoreError('data', 'the store is older: use the Omloop that wrote it');
     await writeBackupFile(path, pages());
     return { stream: head[0] as string, batch: head[2] as number };
@@ -78,7 +78,10 @@ export async function restoreStore(
 const notEmpty = (): StoreError =>
   new StoreError('data', 'the store already holds data; restore into a new file, database or schema');
 
-async function holdsData(database: Database): Promise<boolean> {
+export const noStore = (): StoreError =>
+  new StoreError('data', 'that database holds no Omloop store, or only networks that --network must name');
+
+export async function holdsData(database: Database): Promise<boolean> {
   const used = 'SELECT 1 FROM omloop_head WHERE batch > 0';
   return (await formatOf(database)) > 0 && (await database.read(used)).length > 0;
 }

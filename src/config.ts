@@ -58,6 +58,17 @@ export async function loadConfigs(
   const sections = Object.entries(
     file.networks?.constructor === Object && 'network' in options ? file.networks : {},
   );
+  if (top.networks.length > 0) {
+    const unlisted = sections.find(([name]) => !top.networks.includes(name.toLowerCase()));
+    if (unlisted)
+      throw new Refusal(`${given.networks[0]} leaves out a network that ${path} has settings for`);
+    const strays = top.networks.includes(DEFAULT_NETWORK) ? [] : OF_ONE_RAILWAY;
+    const stray = `is for the network ${DEFAULT_NETWORK}, and there is none: put it in a network's section`;
+    refuse(
+      strays.filter((key) => given[key]?.[1] !== undefined).map((key) => [key, stray]),
+      given,
+    );
+  }
   const configs = (isPicked || top.networks.length === 0 ? [top.network] : top.networks).map((network) => {
     const place = `${path}: networks: ${network}`;
     const section = settingsIn(sections.find(([name]) => name.toLowerCase() === network)?.[1], place);

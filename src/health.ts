@@ -19,13 +19,17 @@ export interface Surroundings {
 /** What a leader knows, and tells its followers. */
 export type Traffic = Pick<Health, 'lag' | 'feeds' | 'outlets'>;
 
-export function healthOf(loop: Loop, around: Surroundings): Health {
-  const { feeds, member, deployment, simulated, stopping } = around;
-  const reasons = [
+export function reasonsOf(loop: Loop, { feeds, member, stopping }: Surroundings): string[] {
+  return [
     stopping ? 'stopping' : undefined,
     loop.failure ? `the store is not available: ${loop.failure}` : member?.unready(),
     ...feeds.map((feed) => feed.unready?.()),
   ].filter((reason) => reason !== undefined);
+}
+
+export function healthOf(loop: Loop, around: Surroundings): Health {
+  const { member, deployment, simulated } = around;
+  const reasons = reasonsOf(loop, around);
   const follows = member !== undefined && !loop.isLeading;
   return {
     ready: reasons.length === 0,

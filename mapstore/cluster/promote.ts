@@ -1,7 +1,6 @@
-import type { Opening } from '../backup.ts';
+import { holdsData, noStore, type Opening } from '../backup.ts';
 import { type Database, once } from '../database.ts';
 import { readHead } from '../head.ts';
-import { formatOf } from '../migrations.ts';
 import { StoreError } from '../store.ts';
 import { MEMBERS } from '../tables.ts';
 import { beginStream } from './new-stream.ts';
@@ -20,7 +19,7 @@ export interface Promoted {
  */
 export async function promote(database: Database, site: string, opening: Opening): Promise<Promoted> {
   if (!database.isServer) throw new StoreError('data', 'a second site needs PostgreSQL or Oracle');
-  if ((await formatOf(database)) === 0) throw new StoreError('data', 'that database holds no Omloop store');
+  if (!(await holdsData(database))) throw noStore();
   const { head, site: active } = await readHead(database);
   if ((active ?? site) === site) return { stream: head.stream, batch: head.batch, changed: false };
   if ((await new Roll(database, MEMBERS).present()).size > 0)

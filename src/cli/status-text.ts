@@ -32,10 +32,18 @@ export function statusText(sightings: readonly Sighting[]): string {
   return [
     filledTable(['Network', 'Node', 'Role', 'State', 'Behind', 'Site', 'Version', 'URL'], rows(nodeRows)),
     filledTable(['Network', 'Traffic', 'Lag', 'Newest data', 'State'], rows(trafficRows)),
+    ...sightings
+      .filter(isAlone)
+      .map(({ network }) => `${network ? `${network}: ` : ''}No follower is there to take over.\n`),
     faults.join('') || 'All is well.\n',
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+/** It is no fault, since one node may be all that is meant to run. */
+function isAlone({ status }: Sighting): boolean {
+  return status?.members?.length === 1 && status.role === 'leader';
 }
 
 function nodeRows(status: Status | undefined): string[][] {

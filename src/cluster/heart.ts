@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 
 export interface HeartSettings {
@@ -9,11 +10,14 @@ export interface HeartSettings {
 
 /** Keeps a member on the roll from a thread of its own, so that applying a whole plan does not cost it the lease. */
 export class Heart {
+  /** A lease that is taken before this could lapse while the thread loads. */
+  readonly started: Promise<unknown>;
   readonly #worker: Worker;
 
   constructor(settings: HeartSettings, onError: (error: Error) => void) {
     this.#worker = new Worker(new URL('./heartbeat.js', import.meta.url), { workerData: settings });
     this.#worker.on('error', onError);
+    this.started = once(this.#worker, 'message');
   }
 
   /** What to say of the member, or nothing to stay off the roll. If it is not told for long, it stops beating. */

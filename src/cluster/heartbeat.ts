@@ -23,6 +23,7 @@ parentPort?.on('message', (told) => {
   state = told;
   toldAt = performance.now();
 });
+parentPort?.postMessage('started');
 
 for (; ; await sleep(Math.min(leaseMilliseconds / BEATS_PER_LEASE, LONGEST_PAUSE_MILLISECONDS))) {
   // The main thread meets the same faults, and reports them.

@@ -7,7 +7,7 @@ import type { HeadRow } from '../../mapstore/head.ts';
 import { type Store, StoreError } from '../../mapstore/store.ts';
 import type { KafkaProbe } from '../../pipelines/kafka/probe.ts';
 import { type Config, storeUrl } from '../config.ts';
-import { type Surroundings, trafficOf } from '../health.ts';
+import { reasonsOf, type Surroundings, trafficOf } from '../health.ts';
 import { inTurn } from '../in-turn.ts';
 import { kafkaSettings } from '../kafka-settings.ts';
 import type { Leadership } from '../leadership.ts';
@@ -93,6 +93,7 @@ export class Member implements Leadership {
       { url: storeUrl(config), network: config.network, id: this.#id, leaseMilliseconds },
       this.#fail,
     );
+    await this.#heart.started;
     await this.#step();
     void this.#poll();
   }
@@ -139,10 +140,11 @@ export class Member implements Leadership {
     const newest = Math.max(loop.head.batch, this.#lease?.head.batch ?? 0);
     const all = new Map(this.#roll);
     if (this.#identity) all.set(this.#id, this.#state());
-    return Array.from(all, ([id, { node, url, site, version, ready, batch }]): api.Member => {
+    return Array.from(all, ([id, { node, url, site, version, ready, reasons = [], batch }]): api.Member => {
       const leads = id === this.#lease?.holder;
       const behind = leads ? 0 : Math.max(0, newest - batch);
-      return { node, url, site, version, role: leads ? 'leader' : 'follower', ready, behind };
+      const role = leads ? 'leader' : 'follower';
+      return { node, url, site, version, role, ready: ready && reasons.length === 0, behind };
     }).sort((a, b) => b.role.localeCompare(a.role) || a.node.localeCompare(b.node));
   }
 
@@ -182,7 +184,11 @@ export class Member implements Leadership {
       ready: !this.#stopped && !this.unready(),
       rank: rankOf(this.#probe?.reaches ?? true, this.isPreferred),
       batch: loop.head.batch,
-      ...(this.#inTerm && { traffic: trafficOf(around), lagging: around.kafka?.lagging() }),
+      ...(this.#inTerm && {
+        traffic: trafficOf(around),
+        lagging: around.kafka?.lagging(),
+        reasons: reasonsOf(loop, around),
+      }),
     };
   }
 
@@ -243,6 +249,7 @@ export class Member implements Leadership {
       // An epoch is led once, since a commit from an earlier term may still be in doubt.
       if (isOurs) await shared.lease.resign(this.#id);
       else if (this.#succession.mayClaim(performance.now())) {
+        this.#heart?.tell(this.#state());
         if (!this.#roll.has(this.#id))
           await shared.members.renew(this.#id, this.#state(), this.#leaseMilliseconds);
         await shared.lease.claim(this.#id, config.site, lease.head.epoch);

@@ -11,6 +11,8 @@ export interface MemberState extends Identity {
   /** Of the leader alone. */
   readonly traffic?: Traffic;
   readonly lagging?: boolean;
+  /** Why it leads and yet is not ready, as while it catches up on Kafka. */
+  readonly reasons?: readonly string[];
 }
 
 /** Reaching Kafka counts for more than an even spread. */

@@ -192,6 +192,11 @@ const OPERATIONS = {
   '/health/live': {
     get: operation('live', undefined, 'Whether the process runs', { 200: answer('Probe', 'It runs.') }),
   },
+  '/health/node': {
+    get: operation('node', undefined, 'Whether the node runs, whatever the state of its networks', {
+      200: answer('Probe', 'It runs.'),
+    }),
+  },
   '/health/ready': {
     get: operation('ready', undefined, 'Whether it is caught up and can commit', {
       200: answer('Probe', 'Ready.'),

@@ -55,6 +55,9 @@ export function createApp({ base, guard, gate, signIn, api, health, registry, lo
     next();
   });
   routes.use('/api', api);
+  routes.get('/health/node', (_, response) => {
+    response.json({ ready: true });
+  });
   routes.get('/health/live', async (request, response) => {
     response.json(await healthFor(request));
   });

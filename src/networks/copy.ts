@@ -10,16 +10,23 @@ export type Notice = { readonly url: string; readonly ready: boolean } | { reado
 
 const LONGEST_PAUSE_MILLISECONDS = 30_000;
 
+/** A process that is silent this long gets no requests that another node can answer, and is not waited for at a stop. */
+const SILENT_MILLISECONDS = 5000;
+
+/** By now it has given up its lease, too. */
+const HUNG_MILLISECONDS = 90_000;
+
 /** A node's copy of one network: a process of its own, so that it has a core, a heap and a crash to itself. */
 export class Copy {
   /** On loopback, while it listens. */
   url: string | undefined;
-  ready = false;
   /** Why it last ended by itself. */
   failure: string | undefined;
   readonly #config: Config;
   readonly #log: Logger;
   #child: ChildProcess | undefined;
+  #saysReady = false;
+  #heardAt = Infinity;
   #isEnding = false;
   #failures = 0;
   #retryAt = 0;
@@ -27,6 +34,14 @@ export class Copy {
   constructor(config: Config, log: Logger) {
     this.#config = config;
     this.#log = log.child({ network: config.network });
+  }
+
+  get ready(): boolean {
+    return this.#saysReady && this.#silence < SILENT_MILLISECONDS;
+  }
+
+  get #silence(): number {
+    return performance.now() - this.#heardAt;
   }
 
   get isRunning(): boolean {
@@ -49,12 +64,19 @@ export class Copy {
     child.on('error', () => {}).send({ config: this.#config } satisfies Order);
     child.on('message', (notice: Notice) => {
       if ('refusal' in notice) refusal = notice.refusal;
-      else if (!this.#isEnding) Object.assign(this, notice, { failure: undefined });
+      else this.#hear(notice);
     });
+    const watch = setInterval(() => {
+      if (this.#silence < (this.#isEnding ? SILENT_MILLISECONDS : HUNG_MILLISECONDS)) return;
+      refusal = 'its process hung';
+      child.kill('SIGKILL');
+    }, 500);
     child.on('close', (code, signal) => {
-      this.#failures = this.ready ? 1 : this.#failures + 1;
+      clearInterval(watch);
+      this.#heardAt = Infinity;
+      this.#failures = this.#saysReady ? 1 : this.#failures + 1;
       this.#child = this.url = undefined;
-      this.ready = false;
+      this.#saysReady = false;
       if (this.#isEnding) return;
       this.failure = refusal ?? `its process ended with ${signal ?? code}`;
       this.#retryAt = performance.now() + Math.min(250 * 2 ** this.#failures, LONGEST_PAUSE_MILLISECONDS);
@@ -72,7 +94,15 @@ export class Copy {
     if (!this.#isEnding) this.#child.kill();
     this.#isEnding = true;
     this.url = undefined;
-    this.ready = false;
+    this.#saysReady = false;
     await closed;
+  }
+
+  #hear({ url, ready }: { url: string; ready: boolean }): void {
+    this.#heardAt = performance.now();
+    if (this.#isEnding) return;
+    this.url = url;
+    this.#saysReady = ready;
+    this.failure = undefined;
   }
 }

@@ -43,6 +43,7 @@ test.each([
   ['networks: { north: { timeZone: Oslo } }', 'networks: north: timeZone must be a time zone'],
   ['networks: { north: { colour: red } }', 'networks: north: there is no setting colour'],
   ['networks: { a: { topicPrefix: x }, b: { topicPrefix: x } }', 'two networks have the same topicPrefix'],
+  ['networks: [a, b]\nplan: a.zip', 'plan is for the network default, and there is none'],
   ['networks: [a, b]\nnetwork: c', 'must be one of a, b'],
   [`host: 0.0.0.0\nnetworks: { a: { tokens: ["${TOKENS[0]}"] }, b: {} }`, 'until there is a sign-in'],
 ])('%s is refused', async (yaml, reason) => {
