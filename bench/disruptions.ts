@@ -44,7 +44,7 @@ export function* disruptions(seed: number, scale: number, count: number): Genera
   for (let index = 0; index < count; index++) {
     playTo(toSeconds('2027-01-04T07:00:00+01:00') + Math.floor((13 * HOUR * index) / count));
     const kind = KINDS[index % KINDS.length];
-    for (let conflicts: Conflict[] = []; conflicts.length === 0; ) {
+    for (let conflicts: Conflict[] = []; conflicts.length === 0;) {
       const fields = { ...draw(engine, kind, random), at: engine.iso(engine.now), cause: 'drill' };
       const proposal = engine.grid.propose(() => engine.apply([parseEvent(fields)]));
       engine.grid.commit(proposal);

@@ -62,7 +62,7 @@ export class SqlStore implements Store {
   }
 
   async *entries<Value>(map: GridMap<Value>): AsyncIterable<[string, Value][]> {
-    for (let after: string[] = []; ; ) {
+    for (let after: string[] = []; ;) {
       const rows = await this.#database.read<[string, Uint8Array]>(
         `SELECT entry_key, body FROM omloop_entries WHERE map_name = ? ${after.length > 0 ? 'AND entry_key > ?' : ''}
           ORDER BY entry_key ${this.#database.dialect.limit(PAGE_ROWS)}`,

@@ -1,7 +1,6 @@
 import { mkdirSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import type Sqlite from 'better-sqlite3';
+import Sqlite from 'better-sqlite3';
 import {
   type Database,
   type Dialect,
@@ -14,9 +13,6 @@ import {
 } from './database.ts';
 import { fenced, StoreError } from './store.ts';
 import type { Table } from './tables.ts';
-
-/** Version 13 needs no install script but crashes on Node 20, where 12 takes its place. */
-const DRIVER = Number.parseInt(process.versions.node, 10) >= 22 ? 'better-sqlite3' : 'better-sqlite3-12';
 
 /** SQLite waits for a lock on the thread that also answers readers, so it must not wait long. */
 const BUSY_MILLISECONDS = 50;
@@ -159,8 +155,7 @@ export class SqliteDatabase implements Database {
 }
 
 function connect(path: string, readonly = false): Sqlite.Database {
-  const Driver: typeof Sqlite = createRequire(import.meta.url)(DRIVER);
-  return new Driver(path, { readonly, timeout: readonly ? 5000 : BUSY_MILLISECONDS });
+  return new Sqlite(path, { readonly, timeout: readonly ? 5000 : BUSY_MILLISECONDS });
 }
 
 /** Keeps a second service out while reporting tools can still read. The system frees it when we die. */
@@ -178,11 +173,7 @@ function lock(path: string): Sqlite.Database {
         'fenced',
         `${path} is in use by another Omloop service, and SQLite cannot be shared: a cluster needs PostgreSQL or Oracle`,
       );
-    const unbuilt = code === 'MODULE_NOT_FOUND' || message.includes('bindings file');
-    const reason = unbuilt
-      ? `${DRIVER} is not installed or not built; on Node 20 it needs its install script`
-      : message;
-    throw new StoreError('unavailable', `cannot open ${path}: ${reason}`, error);
+    throw new StoreError('unavailable', `cannot open ${path}: ${message}`, error);
   }
 }
 

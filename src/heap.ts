@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** Node 20's default. Later versions take four times as much, which is 100 MB more in all. */
+/** The default is larger, and takes 100 MB more in all. */
 export const YOUNG_GENERATION = '--max-semi-space-size=16';
 
 /**
@@ -8,8 +8,7 @@ export const YOUNG_GENERATION = '--max-semi-space-size=16';
  * This may start the process afresh under the same id, so it must come before any other work.
  */
 export function keepHeapSmall(): void {
-  const { execPath, execArgv, argv, env, platform } = process;
-  const { execve } = process as { execve?: (file: string, args: string[]) => never };
+  const { execPath, execArgv, argv, env, execve, platform } = process;
   const chosen = /semi.space/.test(`${execArgv} ${env.NODE_OPTIONS}`);
   // The young generation can be sized only at start.
   if (execve && !chosen && platform !== 'win32')

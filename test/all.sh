@@ -9,19 +9,17 @@ as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 has_java() { [[ $(java -version 2>&1) =~ version\ \"([0-9]+) ]] && ((BASH_REMATCH[1] >= 17)); }
 has_chromium() { [[ -n ${OMLOOP_TEST_CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome; }
 has_postgres() { compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || has initdb; }
-has_compiler() { has c++ && has make && has python3; }
 
 # Each entry is a Debian package, and what it is for.
 find_missing() {
   missing=()
-  has_java || missing+=('openjdk-17-jdk-headless: a JDK, 17 or later, to run Kafka and the other servers')
+  has_java || missing+=('default-jdk-headless: to run Kafka and the other servers')
   has mvn || missing+=("maven: to fetch their jars")
   has_chromium || missing+=('chromium: to test the page (or name a browser in OMLOOP_TEST_CHROMIUM)')
   has git || missing+=('git: to test an install from a git URL')
   has_postgres || missing+=('postgresql: version 15 or later, to test that store')
   has ps || missing+=('procps: to kill all of PostgreSQL at once')
   has openssl || missing+=('openssl: to make certificates for the TLS tests')
-  has_compiler || missing+=('g++ make python3: to compile SQLite')
 }
 
 install_missing() {
@@ -29,8 +27,6 @@ install_missing() {
   printf '  %s\n' "${missing[@]}"
   local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq) packages="${missing[*]%%:*}"
   "${apt[@]}" update
-  # Releases that have dropped 17 have a later JDK as their default.
-  [[ $(apt-cache search --names-only '^openjdk-17-jdk-headless$') ]] || packages=${packages/openjdk-17/default}
   # shellcheck disable=SC2086
   "${apt[@]}" install --yes --no-install-recommends $packages
 }
@@ -56,10 +52,8 @@ if ! has promtool; then
   (cd .cache/prometheus && apt-get -qq download prometheus && dpkg-deb --extract prometheus_*.deb . && rm prometheus_*.deb)
 fi
 
-# SQLite is optional to npm, which leaves it out in silence when it cannot be compiled.
-open_store="import('./mapstore/open.ts').then(({ openStore }) => openStore('sqlite:.cache/probe.db'))"
-if ! { npm ls && node --import tsx --eval "$open_store"; } >/dev/null 2>&1; then
-  say 'Installing the npm packages with npm ci (on Node 20, SQLite may take a minute to compile)'
+if ! npm ls >/dev/null 2>&1; then
+  say 'Installing the npm packages with npm ci'
   npm ci --include=dev
 fi
 
@@ -68,5 +62,5 @@ for script in lint typecheck build; do
   npm run --silent "$script"
 done
 
-say "Running every test. They fetch the Java servers into .cache, and Node 24 and npm 12 into a temporary folder."
+say "Running every test. They fetch the Java servers into .cache, and npm 12 into a temporary folder."
 npx vitest run

@@ -10,7 +10,7 @@ const run = promisify(execFile);
 
 /**
  * Fetches the jars that `PEER/pom.xml` names and compiles `PEER/*.java`, unless that was done for these very files.
- * Gives the arguments for `java` that put both on the class path. It needs Maven and JDK 17.
+ * Gives the arguments for `java` that put both on the class path. It needs Maven and JDK 25.
  */
 export async function installJava(peer: string): Promise<string[]> {
   const folder = join(import.meta.dirname, peer);

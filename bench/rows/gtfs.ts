@@ -39,17 +39,16 @@ export const compare: Compare = async ({ runs }) => {
   ];
 };
 
-/** The peer borrows the SQLite driver that Omloop has for this version of Node, so nothing is compiled. */
+/** The peer borrows Omloop's SQLite driver, so nothing is compiled. */
 async function installPeer(): Promise<string> {
   const folder = join(CACHE, 'gtfs-peer');
   const installed = join(folder, 'installed');
   await cp(join(import.meta.dirname, '../peers/gtfs'), folder, { recursive: true });
   if (!existsSync(installed)) {
     await promisify(execFile)('npm', ['install', '--ignore-scripts', '--no-audit'], { cwd: folder });
-    const own = Number.parseInt(process.versions.node, 10) >= 22 ? 'better-sqlite3' : 'better-sqlite3-12';
     const driver = join(folder, 'node_modules/better-sqlite3');
     await rm(driver, { recursive: true });
-    await symlink(join(import.meta.dirname, '../../node_modules', own), driver);
+    await symlink(join(import.meta.dirname, '../../node_modules/better-sqlite3'), driver);
     await symlink(driver, installed);
   }
   return join(folder, 'day.js');

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { unescape as percentDecode } from 'node:querystring';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
@@ -52,11 +53,10 @@ export async function download(
   timeout: Seconds,
   signal: AbortSignal,
 ): Promise<{ bytes: Uint8Array; validators: Validators } | undefined> {
-  // Not AbortSignal.any, which on Node 20 leaves something behind on `signal` at every poll.
   const attempt = new AbortController();
   const stop = (): void => attempt.abort();
   const timer = setTimeout(stop, timeout * 1000);
-  signal.addEventListener('abort', stop);
+  using _ = addAbortListener(signal, stop);
   try {
     const response = await followRedirects(request, validators, attempt.signal);
     if (response.status === 304) return undefined;
@@ -70,7 +70,6 @@ export async function download(
     throw new FeedUnavailable(`the request failed${code ? ` (${code})` : ''}`);
   } finally {
     clearTimeout(timer);
-    signal.removeEventListener('abort', stop);
     stop();
   }
 }

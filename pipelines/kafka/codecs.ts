@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { gunzipSync, zstdDecompressSync } from 'node:zlib';
 import { Refusal } from '../../domain/refusal.ts';
 
 type Decoder = (compressed: Buffer) => Uint8Array | Promise<Uint8Array>;
@@ -9,26 +10,12 @@ const require = createRequire(import.meta.url);
 
 /** By the codec's number in a batch's attributes. Snappy and lz4 cannot expand enough to need stopping early. */
 const loaders: Record<number, () => Decoder> = {
-  1: () => (compressed) => require('node:zlib').gunzipSync(compressed, { maxOutputLength: MAX_BATCH_BYTES }),
+  1: () => (compressed) => gunzipSync(compressed, { maxOutputLength: MAX_BATCH_BYTES }),
   2: () => require('kafkajs-snappy')().decompress,
   3: () => require('lz4-napi').decompressFrameSync,
-  4: () => zstd(require('fzstd')),
+  4: () => (compressed) => zstdDecompressSync(compressed, { maxOutputLength: MAX_BATCH_BYTES }),
 };
 const decoders: Decoder[] = [];
-
-function zstd({ Decompress }: typeof import('fzstd')): Decoder {
-  return (compressed) => {
-    const blocks: Uint8Array[] = [];
-    let bytes = 0;
-    const stream = new Decompress((block) => {
-      bytes += block.length;
-      if (bytes > MAX_BATCH_BYTES) throw new RangeError();
-      blocks.push(block);
-    });
-    stream.push(compressed, true);
-    return Buffer.concat(blocks);
-  };
-}
 
 /** Throws a {@link Refusal} where the fault lies in the bytes, so that trying again would not help. */
 export async function decompress(codec: number, compressed: Buffer): Promise<Buffer> {

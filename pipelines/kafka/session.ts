@@ -39,7 +39,7 @@ export class Session {
   async run(newCluster: () => Cluster, work: (cluster: Cluster) => Promise<void>): Promise<void> {
     const { signal } = this.#life;
     if (this.#cluster) return;
-    for (let failures = 0; !signal.aborted; ) {
+    for (let failures = 0; !signal.aborted;) {
       this.#upSince = Infinity;
       this.#cluster = newCluster();
       try {

@@ -145,7 +145,7 @@ export class KafkaSource {
   }
 
   async #read(cluster: Cluster, leader: Address, positions: Position[]): Promise<void> {
-    for (let ahead: Promise<Fetched[]> | undefined; ; ) {
+    for (let ahead: Promise<Fetched[]> | undefined; ;) {
       await this.#taken;
       const broker = await cluster.broker(leader);
       // Each partition comes first in turn, so that a busy one starves no other.

@@ -45,9 +45,10 @@ program
   .description('Finds the conflicts that delays, defects and blockages cause in the plan for rolling stock.')
   .version(VERSION)
   .showHelpAfterError('Add --help to see what is possible.')
-  // The value of a misspelt option may be a secret.
+  // The value of a misspelt option, or a stray argument, may be a secret.
   .configureOutput({
-    outputError: (text, write) => write(text.replace(/(unknown option '[^=]*)=.*'/s, "$1'")),
+    outputError: (text, write) =>
+      write(text.replace(/(unknown option '[^=]*)=.*'/s, "$1'").replace(/(but got \d+): .*/s, '$1.\n')),
   })
   .hook('preAction', (_, command) =>
     ['serve', 'demo'].includes(command.name()) ? keepHeapSmall() : undefined,

@@ -52,7 +52,7 @@ export class Searches {
     goOn: (workedMilliseconds: number) => boolean,
     take?: (item: Item) => void,
   ): Promise<void> {
-    for (let worked = 0, done = false; !done; ) {
+    for (let worked = 0, done = false; !done;) {
       this.#turn = this.#turn.then(() => setImmediate());
       await this.#turn;
       if (!goOn(worked)) return;

@@ -215,7 +215,7 @@ export class Loop extends EventEmitter<LoopEvents> {
   }
 
   async #run(): Promise<void> {
-    for (let pause = 50; this.#hasWork() && !(this.#stopped && this.failure); ) {
+    for (let pause = 50; this.#hasWork() && !(this.#stopped && this.failure);) {
       // Yielding first lets everything that has arrived in this turn of the event loop join the batch.
       await (this.failure ? setTimeout(pause) : setImmediate());
       await this.#commitOnce();

@@ -28,7 +28,7 @@ export async function reload(loop: Loop, store: Store): Promise<void> {
       for (const [key, value] of entries) values.set(key, value);
     maps.set(map, values);
   }
-  for (let more = true; more; ) {
+  for (let more = true; more;) {
     const commits = (await store.shared?.commits.after(head.batch, PAGE_COMMITS, loop.durable)) ?? [];
     if (!goOnFrom(head, commits))
       throw new StoreError('unavailable', 'the store moved on faster than it could be read');

@@ -31,4 +31,4 @@ try {
   await tell({ refusal: (error as Error).message });
   process.exitCode = 2;
 }
-if (process.connected) process.disconnect();
+if (process.connected) process.disconnect?.();

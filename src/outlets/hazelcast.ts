@@ -96,7 +96,7 @@ export class HazelcastMirror implements Outlet {
 
   /** Gives true when it has stopped, and false when the maps need a rebuild. */
   async #keepUp(session: Session): Promise<boolean> {
-    for (let auditAt = 0; !this.#isStopping; ) {
+    for (let auditAt = 0; !this.#isStopping;) {
       if (performance.now() >= auditAt) {
         if (!(await session.audit())) return false;
         auditAt = performance.now() + AUDIT_MILLISECONDS;

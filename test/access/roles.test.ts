@@ -138,7 +138,7 @@ test('omloop token makes a secret that the commands can use', async () => {
   const [, secret, entry] = /^OMLOOP_TOKEN=(\S+)$.*^OMLOOP_TOKENS=(\S+)$/ms.exec(stdout);
   const { url } = await running({ tokens: entry });
   const query = (OMLOOP_TOKEN) =>
-    commandLine([process.execPath, '--import', 'tsx', 'src/cli/main.ts'], {
+    commandLine([process.execPath, 'src/cli/main.ts'], {
       env: { ...PLAIN_ENV, OMLOOP_TOKEN },
     }).run(['query', 'units', '--url', url]);
 

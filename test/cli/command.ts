@@ -49,5 +49,5 @@ export function commandLine([program, ...leading]: string[], { cwd = ROOT, env =
   };
 }
 
-export const fromSource = commandLine([process.execPath, '--import', 'tsx', 'src/cli/main.ts']);
+export const fromSource = commandLine([process.execPath, 'src/cli/main.ts']);
 export const built = commandLine([process.execPath, 'dist/src/cli/main.js']);

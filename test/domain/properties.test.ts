@@ -1,5 +1,5 @@
 import { deepStrictEqual } from 'node:assert';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { pack, unpack } from 'msgpackr';
 import { expect, test } from 'vitest';
 import { Engine } from '../../domain/engine.ts';
@@ -181,7 +181,7 @@ test(
 test(
   'shuffling or repeating reports changes nothing',
   () => {
-    holds(fc.infiniteStream(fc.noBias(fc.nat())), (steps, dice) => {
+    holds(fc.iterator(fc.noBias(fc.nat()), { minLength: Infinity }), (steps, dice) => {
       const roll = () => dice.next().value;
       const shuffled = steps
         .filter((step) => step.burst)

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { HOUR, MINUTE } from '../../domain/time.ts';
 import {
   CREWS,
@@ -247,7 +247,7 @@ class Stories extends fc.Arbitrary {
 
   shrink(steps) {
     const without = (index) => new fc.Value(steps.toSpliced(index, 1), undefined);
-    return fc.stream([...steps.keys()].reverse().values()).map(without);
+    return [...steps.keys()].reverse().values().map(without);
   }
 }
 

@@ -21,7 +21,7 @@ export async function readyAs(role: 'leader' | 'follower', nodes: Service[]): Pr
 export async function mapsOf(node: Service): Promise<Map<string, unknown>> {
   const all = new Map<string, unknown>();
   for (const map of (await node.get('/api/maps')).body.maps) {
-    for (let offset = 0, more = true; more; ) {
+    for (let offset = 0, more = true; more;) {
       const { entries } = (await node.get(`/api/maps/${map}?offset=${offset}`)).body;
       for (const entry of entries) all.set(`${map}/${offset++}`, entry);
       more = entries.length > 0;

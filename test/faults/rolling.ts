@@ -60,7 +60,7 @@ async function rollWhileSending(
 
   const roll = async (): Promise<void> => {
     for (let round = 0; round < rounds; round++) {
-      for (const due = new Set(nodes); due.size > 0; ) {
+      for (const due = new Set(nodes); due.size > 0;) {
         const leader = await readyAs('leader', nodes);
         const node = due.has(leader) ? leader : [...due][0];
         due.delete(node);

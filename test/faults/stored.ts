@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module';
-import type Sqlite from 'better-sqlite3';
+import Sqlite from 'better-sqlite3';
 import { Unpackr } from 'msgpackr';
 import pg from 'pg';
 
@@ -7,8 +6,7 @@ const unpackr = new Unpackr({ useRecords: false, int64AsType: 'number' });
 
 /** A connection that is not the service's, to the file of a `sqlite:` URL. */
 export function openSqlite(url: string): Sqlite.Database {
-  const driver = Number.parseInt(process.versions.node, 10) >= 22 ? 'better-sqlite3' : 'better-sqlite3-12';
-  return new (createRequire(import.meta.url)(driver))(url.slice('sqlite:'.length), { timeout: 60_000 });
+  return new Sqlite(url.slice('sqlite:'.length), { timeout: 60_000 });
 }
 
 /** Plain SQL through the driver, so that no reading code is shared with the product. */

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeEvents } from '../../pipelines/decode.ts';
 import { at, dvs, engineWith, part, positions, rit, stop } from '../infoplus/messages.ts';

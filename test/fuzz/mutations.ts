@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Refusal } from '../../domain/refusal.ts';
 
 export const runs = (usual: number) => ({

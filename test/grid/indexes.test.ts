@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { and, not, or } from '../../grid/index.ts';
 import { contents, keysOf, trainGrid } from './trains.ts';

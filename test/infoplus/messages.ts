@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { Engine } from '../../domain/engine.ts';
 import { cancelledHops, platformChange } from '../../domain/facts/alterations.ts';

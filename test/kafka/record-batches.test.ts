@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readRecords, recordBatches } from '../../pipelines/kafka/record-batches.ts';
 import { encodeRecords } from '../../pipelines/kafka/record-encoder.ts';

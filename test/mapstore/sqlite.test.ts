@@ -47,7 +47,7 @@ test('an unknown kind of store is refused without repeating its password', async
   );
 });
 
-// Without this, `npm ci` before npm 12 runs node-gyp, and silently drops the driver where there is no compiler.
+// Without this, `npm ci` before npm 12 runs node-gyp, and fails where there is no compiler.
 test('the lock file says that the driver which ships its binary needs no build', () => {
   const { packages } = JSON.parse(readFileSync(new URL('../../package-lock.json', import.meta.url), 'utf8'));
   const advice = 'npm drops "gypfile": false from this entry when it rewrites package-lock.json: put it back';

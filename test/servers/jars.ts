@@ -28,7 +28,7 @@ export async function madeOnce(
   // Work that was cut short must not pass for whole.
   const partial = `${made}.${process.pid}`;
   await make(partial).catch((error) => {
-    throw new Error(`${name} needs Maven and JDK 17: ${error.message}${error.stdout ?? ''}`);
+    throw new Error(`${name} needs Maven and JDK 25: ${error.message}${error.stdout ?? ''}`);
   });
   if (existsSync(made)) await rm(partial, { recursive: true });
   else await rename(partial, made);

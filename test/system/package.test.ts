@@ -24,15 +24,15 @@ function shell(...first: string[]) {
 }
 
 const TOOLS = join(outside, 'tools');
-const [THIS_NODE, NODE_24] = [shell(), shell(join(TOOLS, 'node_modules', '.bin'))];
+const [THIS_NPM, NPM_12] = [shell(), shell(join(TOOLS, 'node_modules', '.bin'))];
 
-async function run(cwd: string, [program, ...args]: string[], env = THIS_NODE) {
+async function run(cwd: string, [program, ...args]: string[], env = THIS_NPM) {
   return (await promisify(execFile)(program, args, { cwd, env })).stdout.trim();
 }
 
-async function install(folder: string, specs: string[], env = THIS_NODE, manifest = {}) {
+async function install(folder: string, specs: string[], env = THIS_NPM) {
   mkdirSync(folder);
-  writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));
+  writeFileSync(join(folder, 'package.json'), '{}');
   await run(folder, ['npm', 'install', '--no-audit', ...specs], env);
 }
 
@@ -61,19 +61,14 @@ beforeAll(async () => {
     await run(REPOSITORY, [...git, ...args]);
   }
 
-  await install(TOOLS, ['node@24', 'npm@12'], THIS_NODE, { allowScripts: { node: true } });
-  expect(await run(outside, ['npm', 'version'], NODE_24)).toMatch(/npm: '12\..*node: '24\./s);
+  await install(TOOLS, ['npm@12']);
+  expect(await run(outside, ['npm', '--version'], NPM_12)).toMatch(/^12\./);
 }, INSTALL_TIMEOUT_MS);
 
-// On Node 20 every install compiles SQLite, and one from git does so twice, so that one is left to Node 24.
 describe.each([
-  ['the tarball, on this Node', THIS_NODE, () => [tarball]],
-  ['the tarball, on Node 24 with npm 12', NODE_24, () => [tarball]],
-  [
-    'a git URL, on Node 24 with npm 12',
-    NODE_24,
-    () => ['--allow-git=all', `git+${pathToFileURL(REPOSITORY)}`],
-  ],
+  ['the tarball, with this npm', THIS_NPM, () => [tarball]],
+  ['the tarball, with npm 12', NPM_12, () => [tarball]],
+  ['a git URL, with npm 12', NPM_12, () => ['--allow-git=all', `git+${pathToFileURL(REPOSITORY)}`]],
 ])('installed from %s', (name, env, specs) => {
   const cwd = join(outside, name.replace(/\W+/g, '-'));
   const omloop = commandLine([join(cwd, 'node_modules', '.bin', 'omloop')], { cwd, env });
