@@ -8,11 +8,14 @@ export interface OpenConflict {
   /** The trip or other subject whose check found it. */
   readonly subject: string;
   readonly conflict: Conflict;
+  /** 0 if the clock had not been set. */
+  readonly openedAt: Seconds;
 }
 
 export interface ClosedConflict {
   readonly conflict: Conflict;
   readonly reason: string;
+  readonly openedAt: Seconds;
   readonly closedAt: Seconds;
 }
 

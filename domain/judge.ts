@@ -82,7 +82,7 @@ export class Judge {
     changes: ConflictChange[],
   ): void {
     const { open, closed } = this.#maps;
-    for (const { conflict } of open.find('subject', subject)) {
+    for (const { conflict, openedAt } of open.find('subject', subject)) {
       // A rule that threw says nothing of its conflicts, so they stay.
       if (holding.has(conflict.id) || failures.some((failure) => failure.startsWith(`${conflict.kind}\n`)))
         continue;
@@ -91,13 +91,13 @@ export class Judge {
       );
       const reason = isPast ? 'overtaken' : 'resolved';
       open.delete(conflict.id);
-      closed.set(conflict.id, { conflict, reason, closedAt: now });
+      closed.set(conflict.id, { conflict, reason, openedAt, closedAt: now });
       changes.push({ change: 'closed', conflict, reason });
     }
     for (const [id, conflict] of holding) {
-      const before = open.get(id)?.conflict;
+      const { conflict: before, openedAt = now } = open.get(id) ?? {};
       if (before?.message === conflict.message && sameData(before, conflict)) continue;
-      open.set(id, { subject, conflict });
+      open.set(id, { subject, conflict, openedAt });
       closed.delete(id);
       changes.push({ change: before ? 'updated' : 'opened', conflict });
     }

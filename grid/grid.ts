@@ -61,8 +61,11 @@ export class Grid {
     return result;
   }
 
-  /** Runs `work` and leaves the grid as it was, so that readers see the last commit while a store decides. */
-  propose<Result>(work: () => Result): Proposal<Result> {
+  /**
+   * Runs `work` and leaves the grid as it was, so that readers see the last commit while a store decides. `inspect`
+   * sees the grid with the changes still in it, and must not write.
+   */
+  propose<Result>(work: () => Result, inspect?: (changes: ChangeSet) => void): Proposal<Result> {
     if (this.#depth > 0) throw new Error('a proposal cannot be made within a transaction');
     this.#depth++;
     try {
@@ -70,6 +73,7 @@ export class Grid {
       const changes = collapse(this.#log);
       // A key that was written many times is then undone once.
       this.#log = [...changes];
+      inspect?.(changes);
       return { result, changes, basis: this.#commits };
     } finally {
       this.#undo(0);

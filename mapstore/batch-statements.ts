@@ -3,7 +3,17 @@ import type { GridMap } from '../grid/map.ts';
 import { type Dialect, once, type Row, type Statement } from './database.ts';
 import { toLabel, toName } from './names.ts';
 import type { Batch, ConflictRow, Head, OutboxRecord } from './store.ts';
-import { COMMANDS, COMMITS, CONFLICTS, ENTRIES, INBOX, JOURNAL, OFFSETS, OUTBOX } from './tables.ts';
+import {
+  COMMANDS,
+  COMMITS,
+  CONFLICTS,
+  ENTRIES,
+  INBOX,
+  JOURNAL,
+  OFFSETS,
+  OUTBOX,
+  UNARCHIVED,
+} from './tables.ts';
 
 /** Plain MessagePack, which any language can read. */
 export const packr = new Packr({ useRecords: false, int64AsType: 'number', skipValues: [undefined] });
@@ -43,6 +53,10 @@ export function batchStatements(dialect: Dialect, batch: Batch, isFollowed = fal
     ...dialect.upsert(COMMANDS, outcomes),
     ...dialect.upsert(CONFLICTS, reported),
     ...dialect.insert(JOURNAL, journal.length > 0 ? [[head.batch, storedAt, packr.pack(journal)]] : []),
+    ...dialect.insert(
+      UNARCHIVED,
+      journal.length > 0 && batch.originals ? [[head.batch, packr.pack(batch.originals)]] : [],
+    ),
     ...dialect.insert(OUTBOX, records),
     ...dialect.remove(
       INBOX,

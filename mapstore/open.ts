@@ -4,6 +4,7 @@ import { migrate } from './migrations.ts';
 import { DEFAULT_NETWORK, ofNetwork } from './networks.ts';
 import { SqlStore } from './sql-store.ts';
 import { SqliteDatabase } from './sqlite.ts';
+import { sqlitePath } from './sqlite-path.ts';
 import { type Store, StoreError } from './store.ts';
 
 export interface Access {
@@ -20,7 +21,7 @@ export async function openDatabase(
   if (/^postgres(ql)?:\/\//i.test(url))
     return ofNetwork((await import('./postgres.ts')).openPostgres(url), network);
   if (/^oracle:\/\//i.test(url)) return ofNetwork((await import('./oracle.ts')).openOracle(url), network);
-  const path = /^sqlite:(?:\/\/)?(.+)$/.exec(url)?.[1];
+  const path = sqlitePath(url);
   // The URL is not repeated, as it may hold a password.
   if (!path)
     throw new StoreError('data', 'the store must be given as sqlite:PATH, postgres://… or oracle://…');

@@ -4,6 +4,7 @@ import { batchStatements, unpackValue } from './batch-statements.ts';
 import { type Shared, sharedTables } from './cluster/shared.ts';
 import { type Database, once, type Row } from './database.ts';
 import { readHead } from './head.ts';
+import { History } from './history.ts';
 import { fromName, toName } from './names.ts';
 import {
   type Batch,
@@ -26,10 +27,12 @@ const PRUNE_ROWS = 5000;
 /** The store on any SQL database. */
 export class SqlStore implements Store {
   readonly shared: Shared | undefined;
+  readonly history: History;
   readonly #database: Database;
 
   constructor(database: Database) {
     this.shared = database.isServer ? sharedTables(database) : undefined;
+    this.history = new History(database);
     this.#database = database;
   }
 
@@ -102,10 +105,12 @@ export class SqlStore implements Store {
     return (await this.#database.read<[string]>(sql, [toName(id)]))[0]?.[0];
   }
 
-  async prune({ history, deadLetters, delivered }: Horizon): Promise<void> {
+  async prune({ history, deadLetters, delivered, archives }: Horizon): Promise<void> {
     // The `+ 0` keeps the planner on the index by age: nearly every row has been delivered.
     const sent = 'omloop_outbox WHERE channel = ? AND seq + 0 <= ? AND';
-    await this.#prune('omloop_journal WHERE', [], history);
+    const held = archives ? await this.history.cursor() : undefined;
+    await this.#prune('omloop_journal WHERE batch + 0 < ? AND', [held ?? Number.MAX_SAFE_INTEGER], history);
+    if (!archives) await this.history.releaseOrphans();
     await this.#prune('omloop_commands WHERE', [], history);
     await this.#prune('omloop_conflicts WHERE state = ? AND', ['closed'], history);
     await this.#prune(sent, ['conflicts', delivered.conflicts], history);

@@ -1,6 +1,7 @@
 import type { ChangeSet } from '../grid/grid.ts';
 import type { GridMap } from '../grid/map.ts';
 import type { Shared } from './cluster/shared.ts';
+import type { History } from './history.ts';
 
 export type Channel = 'conflicts' | 'dead-letters';
 
@@ -64,6 +65,8 @@ export interface Batch {
   readonly changes: ChangeSet;
   /** What the batch did, in order, as plain data. */
   readonly journal: readonly unknown[];
+  /** The raw input, as plain data. If it is given, it and the journal are held until they have been archived. */
+  readonly originals?: readonly unknown[];
   readonly offsets: readonly InputOffset[];
   readonly outbox: Readonly<Record<Channel, readonly OutboxRecord[]>>;
   readonly commands: readonly { readonly id: string; readonly outcome: string }[];
@@ -78,12 +81,15 @@ export interface Horizon {
   readonly history: number;
   readonly deadLetters: number;
   readonly delivered: Cursors;
+  /** Whether an archive is still to have the journal that is held for it. */
+  readonly archives?: boolean;
 }
 
 /** Write-through for a grid. Every method throws a {@link StoreError}, and nothing else, when it fails. */
 export interface Store {
   /** Present where several nodes can use the store. */
   readonly shared: Shared | undefined;
+  readonly history: History;
   /** Fences whoever wrote before. */
   takeOver(): Promise<Head>;
   /** Waits out any commit under way, so that it settles one whose outcome is unknown. */

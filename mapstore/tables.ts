@@ -47,6 +47,9 @@ export const OFFSETS = table(
 
 export const JOURNAL = table('omloop_journal', { batch: 'integer' }, { stored_at: 'integer', body: 'bytes' });
 
+/** The commits that the archive has yet to get, each with its raw input. The first is its cursor. */
+export const UNARCHIVED = table('omloop_unarchived', { batch: 'integer' }, { body: 'bytes' });
+
 export const OUTBOX = table(
   'omloop_outbox',
   { channel: 'word', seq: 'integer' },
@@ -92,7 +95,7 @@ export const SESSIONS = table('omloop_sessions', { id: 'word' }, { expires: 'int
 export const MIGRATIONS = table('omloop_migrations', { version: 'integer' }, {});
 
 /** All that a store holds, but for its format. */
-export const TABLES = [HEAD, ENTRIES, OFFSETS, JOURNAL, OUTBOX, COMMANDS, CONFLICTS, INBOX];
+export const TABLES = [HEAD, ENTRIES, OFFSETS, JOURNAL, UNARCHIVED, OUTBOX, COMMANDS, CONFLICTS, INBOX];
 
 /** What running nodes tell each other, which no backup needs. */
 export const PASSING_TABLES = [COMMITS, MEMBERS, NODES, SESSIONS];

@@ -159,6 +159,15 @@ export const schema = z.strictObject({
   ).default([]),
   wait: number(0, 30 * DAY).default(DEFAULT_SETTINGS.waitSeconds),
   retention: number(HOUR, 90 * DAY).default(DEFAULT_SETTINGS.retentionSeconds),
+  archive: z
+    .preprocess(
+      (value) => (/^(off|no|false)$/i.test(String(value)) ? 'off' : value),
+      text.regex(/^(?!(?!cassandra:)[\w+.-]+:\/\/)/i, 'must be a folder, cassandra://… or off'),
+    )
+    .optional(),
+  archiveEvery: number(0.1, HOUR).default(300),
+  archiveDays: number(1, 100_000).refine(Number.isInteger, 'must be a whole number').optional(),
+  reports: text.optional(),
   node: text.max(200, 'is too long').optional(),
   advertise: origin.optional(),
   site: label.default('main'),

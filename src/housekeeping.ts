@@ -32,6 +32,7 @@ export function keepHouse(loop: Loop, store: Store, config: Config, log: Logger)
         history: storedAt - config.retention,
         deadLetters: storedAt - DEAD_LETTER_RETENTION,
         delivered,
+        archives: config.archive !== 'off',
       })
       .catch(warn);
   };

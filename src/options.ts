@@ -162,6 +162,19 @@ export const CLUSTER_OPTIONS = {
   },
 } satisfies Record<string, OptionSpec>;
 
+export const ARCHIVE_OPTIONS = {
+  archive: {
+    flag: '--archive <place>',
+    help: 'a folder for Parquet files, cassandra://… or off (default: beside the store)',
+  },
+  archiveEvery: { flag: '--archive-every <seconds>', help: 'the time between writes to it (default: 300)' },
+  archiveDays: { flag: '--archive-days <n>', help: 'how many past days it keeps (default: all)' },
+  reports: {
+    flag: '--reports <dir>',
+    help: 'report on each day once it is over, into the store and this folder',
+  },
+} satisfies Record<string, OptionSpec>;
+
 export const SERVE_OPTIONS = {
   ...HOSTING_OPTIONS,
   ...ACCESS_OPTIONS,
@@ -201,6 +214,7 @@ export const SERVE_OPTIONS = {
     flag: '--retention <seconds>',
     help: 'how long days, ids and history are kept (default: 172800)',
   },
+  ...ARCHIVE_OPTIONS,
   ...CLUSTER_OPTIONS,
   hazelcast: {
     flag: '--hazelcast <members>',
@@ -225,3 +239,9 @@ export const STORE_OPTIONS = {
   networks: SERVE_OPTIONS.networks,
   network: SERVE_OPTIONS.network,
 } satisfies Record<string, OptionSpec>;
+
+/** The options of the commands that read a store and its archive. */
+export const HISTORY_OPTIONS = { ...STORE_OPTIONS, archive: ARCHIVE_OPTIONS.archive } satisfies Record<
+  string,
+  OptionSpec
+>;

@@ -13,8 +13,10 @@ import { apiRoutes } from './http/api.ts';
 import { createApp } from './http/app.ts';
 import { detailRoutes } from './http/details.ts';
 import { explanationRoutes } from './http/explanations.ts';
+import { figureRoutes } from './http/figures.ts';
 import { fixRoutes } from './http/fixes.ts';
 import { guardOf } from './http/guard.ts';
+import { historyRoutes } from './http/history.ts';
 import { close, listen } from './http/server.ts';
 import { ChangeStream } from './http/stream.ts';
 import { kafkaSettings } from './kafka-settings.ts';
@@ -66,12 +68,18 @@ async function serve(
   const gate = await openGate(config, log, store.shared?.sessions);
   const engine = new Engine(engineSettings(config, config.plan && plan?.timeZone), await loadRules(config));
   const head = await (store.shared ? store.peek() : store.takeOver());
-  const loop = new Loop(engine, store, head, {
-    wall: () => Date.now() / 1000,
-    lagging: () =>
-      config.kafka.length > 0 && (around.kafka?.lagging() ?? around.member?.leader?.lagging ?? true),
-    doubt: () => around.member?.doubt(),
-  });
+  const loop = new Loop(
+    engine,
+    store,
+    head,
+    {
+      wall: () => Date.now() / 1000,
+      lagging: () =>
+        config.kafka.length > 0 && (around.kafka?.lagging() ?? around.member?.leader?.lagging ?? true),
+      doubt: () => around.member?.doubt(),
+    },
+    { site: config.site, archives: config.archive !== 'off' },
+  );
   logLoop(loop, log);
 
   const metrics = new Metrics(loop, around);
@@ -87,11 +95,15 @@ async function serve(
   const guard = guardOf(config);
   const base = baseOf(network);
   const signIn = signInRoutes(gate, config, log);
+  const ending = new AbortController();
+  const past = { loop, store, config, log, signal: ending.signal };
   const api = [
     apiRoutes(loop, store, leadership, health),
     explanationRoutes(loop),
     detailRoutes(loop),
     fixRoutes(loop),
+    historyRoutes(past),
+    figureRoutes(past),
   ];
   const app = createApp({ base, guard, gate, signIn, api, health, registry: metrics.registry, log });
   const stream = new ChangeStream(loop, store, leadership, health, {
@@ -106,6 +118,7 @@ async function serve(
   let listening: Awaited<ReturnType<typeof listen>> | undefined;
   async function stop(): Promise<void> {
     around.stopping = true;
+    ending.abort();
     await leadership.stop();
     stream.close();
     gate.sessions.close();

@@ -7,6 +7,7 @@ import { withdrawFeeds } from './feeds/sources.ts';
 import type { Surroundings } from './health.ts';
 import { keepHouse } from './housekeeping.ts';
 import type { Loop } from './loop/loop.ts';
+import { Archiver } from './outlets/archiver.ts';
 
 export interface TermParts {
   readonly config: Config;
@@ -60,6 +61,7 @@ export async function prepareTerms({
         around.feeds.push(around.kafka);
       }
       around.outlets = mirror ? [new mirror.HazelcastMirror(loop, config, log)] : [];
+      if (config.archive !== 'off') around.outlets.push(new Archiver(loop, store.history, config, log));
       stopKeeping = keepHouse(loop, store, config, log);
     },
 

@@ -16,7 +16,7 @@ export interface PollOptions {
   readonly timeoutSeconds: Seconds;
   readonly signal: AbortSignal;
   /** The next poll waits for it. If it fails, the snapshot is offered again. */
-  onFeed(feed: Feed): Promise<void>;
+  onFeed(feed: Feed, bytes: Uint8Array): Promise<void>;
   /** Its message holds no part of the URL but the host, and no header. */
   onError(error: Error): void;
 }
@@ -49,7 +49,7 @@ export async function pollFeed(url: string, options: PollOptions): Promise<void>
     if (feed.timestamp !== undefined && feed.timestamp > Date.now() / 1000 + FURTHEST_AHEAD) {
       throw new Refusal(`the snapshot is stamped over ${FURTHEST_AHEAD / MINUTE} minutes ahead of the clock`);
     }
-    if (feed.timestamp === undefined || feed.timestamp > newest) await options.onFeed(feed);
+    if (feed.timestamp === undefined || feed.timestamp > newest) await options.onFeed(feed, reply.bytes);
     newest = Math.max(newest, feed.timestamp ?? 0);
     validators = reply.validators;
   }

@@ -1,36 +1,21 @@
 #!/usr/bin/env node
-import { type Command, CommanderError, program } from 'commander';
+import { CommanderError, program } from 'commander';
 import { keepHeapSmall } from '../heap.ts';
 import {
   ACCESS_OPTIONS,
   ENGINE_OPTIONS,
   HOSTING_OPTIONS,
   KAFKA_OPTIONS,
-  type OptionSpec,
   PLAN_OPTIONS,
   SERVE_OPTIONS,
   STORE_OPTIONS,
 } from '../options.ts';
 import { VERSION } from '../version.ts';
+import { CONFIG, command } from './declare.ts';
+import { declarePipeline } from './declare-pipeline.ts';
+import { declareReplay } from './declare-replay.ts';
+import { declareReport } from './declare-report.ts';
 
-/** Each command's code is loaded only when it runs, so that help comes at once. */
-function command(
-  usage: string,
-  description: string,
-  options: Record<string, OptionSpec>,
-  help: string,
-): Command {
-  const made = program.command(usage).description(description).addHelpText('after', `\n${help}`);
-  for (const { flag, help, repeats } of Object.values(options)) {
-    if (repeats) made.option(flag, help, (value: string, earlier: string[] = []) => [...earlier, value]);
-    else made.option(flag, help);
-  }
-  return made;
-}
-
-const CONFIG = {
-  config: { flag: '--config <file>', help: 'a YAML or JSON file with these options as keys' },
-};
 const URL_OPTION = {
   flag: '--url <url>',
   help: "the service's address (default: OMLOOP_URL, or http://127.0.0.1:8080)",
@@ -210,6 +195,10 @@ command(
   `Example:
   omloop promote south --store postgres://omloop@db.south.example.org/omloop`,
 ).action(async (site, flags) => (await import('./backup.ts')).promoteSite(site, flags));
+
+declareReport();
+declareReplay();
+declarePipeline();
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Event } from '../../domain/events/schemas.ts';
 import type { Inbox } from '../../mapstore/cluster/inbox.ts';
 import type { StoreError } from '../../mapstore/store.ts';
 import { firstOutcome } from '../loop/commands.ts';
 import type { CommandOrigin, Input } from '../loop/input.ts';
 import type { Advance, Loop } from '../loop/loop.ts';
 
-type Letter =
-  | { readonly origin: CommandOrigin; readonly events: readonly Event[] }
-  | { readonly delivered: readonly [address: string, command: string] };
+type Command = Pick<Input, 'events' | 'original'> & { readonly origin: CommandOrigin };
+
+type Letter = Command | { readonly delivered: readonly [address: string, command: string] };
 
 const LETTERS_AT_A_TIME = 50;
 const RETRY_MILLISECONDS = 500;
@@ -33,11 +32,11 @@ export class Letters {
   }
 
   /** A command that is `inDoubt` may have been stored already, so it is never refused. */
-  async send({ origin, events }: Input, inDoubt = false): Promise<void> {
+  async send({ origin, events, original }: Input, inDoubt = false): Promise<void> {
     const { command } = origin as CommandOrigin;
     const applied = new Promise<void>((resolve) => this.#awaited.set(command, resolve));
     try {
-      await this.#post(origin as CommandOrigin, events, inDoubt);
+      await this.#post({ origin: origin as CommandOrigin, events, original }, inDoubt);
       if (this.#closed) return;
       await Promise.race([applied, sleep(APPLIED_WITHIN_MILLISECONDS, undefined, { ref: false })]);
     } finally {
@@ -72,11 +71,12 @@ export class Letters {
   }
 
   /** Until it knows whether a commit went through, the sender keeps waiting. */
-  async #post(origin: CommandOrigin, events: readonly Event[], wasInDoubt: boolean): Promise<void> {
+  async #post(letter: Command, wasInDoubt: boolean): Promise<void> {
+    const { origin } = letter;
     const first = { outcome: JSON.stringify(firstOutcome(origin)), storedAt: this.#loop.storeTime };
     for (let inDoubt = wasInDoubt; ; await sleep(RETRY_MILLISECONDS, undefined, { ref: false })) {
       try {
-        return await this.#inbox.post(origin.command, { origin, events } satisfies Letter, first);
+        return await this.#inbox.post(origin.command, letter, first);
       } catch (error) {
         inDoubt ||= (error as StoreError).kind === 'in-doubt';
         if (!inDoubt) throw error;

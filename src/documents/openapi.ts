@@ -1,6 +1,8 @@
 import { LANGUAGES } from '../../domain/language.ts';
 import { kindsOf, RULES } from '../../domain/rules/index.ts';
 import { severity } from './answers.ts';
+import { FIGURES } from './figures.ts';
+import { HISTORY } from './history.ts';
 import { BEARER, CLIENT, INFO } from './info.ts';
 import { components, EVENT_NAMES, reference, SCHEMA_FILES, type SchemaName } from './json-schemas.ts';
 import { answer, COUNT, content, operation, query, segment, TEXT } from './operation.ts';
@@ -231,7 +233,7 @@ export function openApi(): object {
       { url: '/', description: 'The default network, or else the first.' },
       { url: '/networks/{network}', variables: { network: { default: 'default' } } },
     ],
-    paths: { ...INPUT, ...READS, ...ADVICE, ...SIGN_IN, ...OPERATIONS },
+    paths: { ...INPUT, ...READS, ...ADVICE, ...HISTORY, ...FIGURES, ...SIGN_IN, ...OPERATIONS },
     components: {
       schemas,
       responses: {

@@ -37,7 +37,7 @@ export class RealtimeFeed implements Feed {
       intervalSeconds: config.realtimeInterval,
       timeoutSeconds: config.realtimeTimeout,
       signal: this.#stopping.signal,
-      onFeed: (snapshot) => this.#apply(snapshot),
+      onFeed: (snapshot, bytes) => this.#apply(snapshot, bytes),
       onError,
     }).catch(onError);
   }
@@ -53,7 +53,7 @@ export class RealtimeFeed implements Feed {
     this.#stopping.abort();
   }
 
-  async #apply(snapshot: Snapshot): Promise<void> {
+  async #apply(snapshot: Snapshot, bytes: Uint8Array): Promise<void> {
     const receivedAt = Date.now() / 1000;
     const { timetable, railway } = this.#loop.engine;
     const made = snapshot.timestamp ?? receivedAt;
@@ -67,8 +67,13 @@ export class RealtimeFeed implements Feed {
       receivedAt,
       oneFeed: true,
     });
-    if (events.length > 0)
-      await this.#loop.submit({ origin: { source }, events, receivedMilliseconds: performance.now() });
+    const original = { bytes, contentType: 'application/x-protobuf' };
+    await this.#loop.submit({
+      origin: { source },
+      events,
+      original,
+      receivedMilliseconds: performance.now(),
+    });
 
     this.#newest = made;
     this.#unmatched = unmatched.length;

@@ -17,6 +17,7 @@ import { roleToPost, type User } from '../access/roles.ts';
 import { meOf } from '../access/routes.ts';
 import { eventsOfDeadLetter, listDeadLetters } from '../dead-letters.ts';
 import type { Leadership } from '../leadership.ts';
+import type { Input } from '../loop/input.ts';
 import type { Loop } from '../loop/loop.ts';
 import { Bodies } from './bodies.ts';
 import { Parameters } from './parameters.ts';
@@ -32,6 +33,8 @@ const MANY_EVENTS = 1000;
 export const MAX_WHAT_IF_EVENTS = 10_000;
 const MAX_WHAT_IF_BYTES = 8 * 2 ** 20;
 
+type Posted = Pick<Input, 'events' | 'original'>;
+
 /** Whom the gate admitted. */
 const userOf = (response: Response): User => response.locals.user;
 
@@ -46,8 +49,9 @@ export function apiRoutes(loop: Loop, store: Store, leadership: Leadership, heal
   const bodies = new Bodies();
   const router = Router();
 
-  async function eventsOf(request: Request, response: Response, limit: number): Promise<Event[]> {
-    const encoding = encodingOf(request.headers['content-type'] ?? '');
+  async function read(request: Request, response: Response, limit: number): Promise<Posted> {
+    const contentType = (request.headers['content-type'] ?? '').slice(0, 200);
+    const encoding = encodingOf(contentType);
     if (!encoding) throw new Problem('unsupported-type', `the Content-Type must be ${CONTENT_TYPES}`);
     const body = await bodies.read(userOf(response), request, response, limit);
     const now = engine.railway.settings.clock === 'wall' ? Date.now() / 1000 : engine.now;
@@ -55,10 +59,14 @@ export function apiRoutes(loop: Loop, store: Store, leadership: Leadership, heal
     if (events.length === 0) throw new Refusal('there is no event in the body');
     // Probes that came while so many were decoded need not also wait until they have applied.
     if (events.length > MANY_EVENTS) await setImmediate();
-    return events;
+    return { events, original: { bytes: body, contentType } };
   }
 
-  async function submit(posted: Event[], request: Request, response: Response): Promise<void> {
+  async function submit(
+    { events: posted, original }: Posted,
+    request: Request,
+    response: Response,
+  ): Promise<void> {
     const user = userOf(response);
     // Sending a command again changes nothing, though by then its empty run is part of the plan.
     const isResent = ({ type, id }: Event): boolean =>
@@ -72,7 +80,7 @@ export function apiRoutes(loop: Loop, store: Store, leadership: Leadership, heal
     const command = randomUUID();
     const client = new Parameters(request.url).client();
     const origin = { command, ...(client && { client }), ...(by && { by }) };
-    await leadership.submit({ origin, events, receivedMilliseconds: performance.now() });
+    await leadership.submit({ origin, events, original, receivedMilliseconds: performance.now() });
     response.status(202).location(`${request.baseUrl}/commands/${command}`).json({ command });
   }
 
@@ -82,7 +90,7 @@ export function apiRoutes(loop: Loop, store: Store, leadership: Leadership, heal
 
   router.post('/events', async (request, response) => {
     demand(userOf(response), 'controller', 'posting events');
-    await submit(await eventsOf(request, response, MAX_BODY_BYTES), request, response);
+    await submit(await read(request, response, MAX_BODY_BYTES), request, response);
   });
 
   router.use('/dead-letters', (_, response, next) => {
@@ -100,7 +108,7 @@ export function apiRoutes(loop: Loop, store: Store, leadership: Leadership, heal
     const seq = Number(request.params.seq);
     const events = Number.isSafeInteger(seq) ? await eventsOfDeadLetter(store, seq) : undefined;
     if (!events) throw new Problem('not-found', 'there is no such dead letter, or it is no longer kept');
-    await submit(events, request, response);
+    await submit({ events }, request, response);
   });
 
   router.get('/commands/:id', async (request, response) => {
@@ -110,7 +118,7 @@ export function apiRoutes(loop: Loop, store: Store, leadership: Leadership, heal
   });
 
   router.post('/what-if', async (request, response) => {
-    const events = await eventsOf(request, response, MAX_WHAT_IF_BYTES);
+    const { events } = await read(request, response, MAX_WHAT_IF_BYTES);
     if (events.length > MAX_WHAT_IF_EVENTS)
       throw new Problem('too-large', `a what-if may have ${MAX_WHAT_IF_EVENTS} events at most`);
     response.json(tryEvents(engine, events, Date.now() / 1000, randomUUID()));

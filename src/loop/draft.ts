@@ -1,32 +1,32 @@
 import type { CommandOutcome, DeadLetter } from '../../domain/api.ts';
 import type { Change } from '../../domain/conflict.ts';
-import { decide, isGuarded } from '../../domain/desk/basis.ts';
-import type { Engine, Result } from '../../domain/engine.ts';
+import { isGuarded } from '../../domain/desk/basis.ts';
+import type { Engine } from '../../domain/engine.ts';
+import { countedBy, type Entry, type Journal, type Step, takeStep } from '../../domain/journal.ts';
+import { callsIn, entryOf } from '../../domain/journal-notes.ts';
 import type { Arrival, Origin, Outcome } from '../../domain/round.ts';
-import { type Seconds, toIso } from '../../domain/time.ts';
+import { type Seconds, toIso, writtenOffset } from '../../domain/time.ts';
+import type { ChangeSet } from '../../grid/grid.ts';
 import type { Cursors, Head, InputOffset, OutboxRecord } from '../../mapstore/store.ts';
+import type { Original } from '../../pipelines/archive/records.ts';
 import type { Commands } from './commands.ts';
 import { type Input, isCommand, isPlanRecord } from './input.ts';
 
 /** As base64 this leaves a dead letter below a broker's default limit of 1 MB. */
 const MAX_ORIGINAL_BYTES = 600_000;
 
-/** Each step that the engine took. Taking them again gives the same changes. */
-type Step =
-  | { readonly tick: Seconds }
-  | { readonly sweep: Seconds }
-  | { readonly wall: Seconds; readonly arrivals: readonly Arrival[]; readonly together?: true };
-
 /** One batch in the making: it drives the engine, and collects all that must be stored and published. */
 export class Draft {
   readonly changes: Change[] = [];
   readonly deadLetters: DeadLetter[] = [];
-  readonly journal: Step[] = [];
+  readonly originals: Original[] = [];
   readonly outcomes: Outcome[] = [];
   readonly commands = new Map<string, CommandOutcome>();
   readonly wall: Seconds;
   /** The last of each run of records from one partition. */
   readonly #offsets: InputOffset[] = [];
+  readonly #entries: Entry[] = [];
+  readonly #counted: number;
   readonly #engine: Engine;
   readonly #commands: Commands;
   readonly #head: Head;
@@ -35,6 +35,7 @@ export class Draft {
     this.#engine = engine;
     this.#commands = commands;
     this.#head = head;
+    this.#counted = countedBy(engine);
     this.wall = wall;
   }
 
@@ -65,19 +66,29 @@ export class Draft {
     };
   }
 
+  /** Its row in the journal, if it did anything. The grid must stand as it is after these changes. */
+  journal(site: string, changes: ChangeSet): Journal | [] {
+    const last = this.#entries.at(-1);
+    if (!last) return [];
+    const { stream, written } = this.#head;
+    const offset = writtenOffset(this.#engine.iso(last.time));
+    const calls = callsIn(this.#engine.railway.facts, changes);
+    return [
+      { stream, site, offset, seq: written.conflicts, counted: this.#counted, calls },
+      ...this.#entries,
+    ];
+  }
+
   review(): void {
-    this.#collect(this.#engine.review());
+    this.#do({ review: this.#engine.railway.settings });
   }
 
   tick(now: Seconds): void {
-    const result = this.#engine.tick(now);
-    this.journal.push({ tick: now });
-    this.#collect(result);
+    this.#do({ tick: now });
   }
 
   sweep(): void {
-    this.journal.push({ sweep: this.wall });
-    this.#collect(this.#engine.sweep(this.wall));
+    this.#do({ sweep: this.wall });
   }
 
   /**
@@ -89,26 +100,21 @@ export class Draft {
     if (isPlanRecord(inputs[first])) while (end < inputs.length && isPlanRecord(inputs[end])) end++;
     const group = inputs.slice(first, end);
     const arrivals: Arrival[] = [];
-    for (const { origin, events, offset } of group) {
+    for (const { origin, events, offset, original } of group) {
+      if (original) this.originals.push([this.#entries.length, origin, original.contentType, original.bytes]);
       if (offset) this.#reach(offset);
       if (isCommand(origin)) this.#commands.begin(origin, events.length, this.wall);
       for (const event of events) arrivals.push({ event, origin });
     }
 
     const { origin, refusal, original } = inputs[first];
-    if (refusal === undefined) {
-      if (arrivals.length === 0) return end;
+    if (refusal !== undefined) {
+      this.#do({ refusal, refused: arrivals }, group);
+      if (arrivals.length === 0) this.#deadLetter(origin, refusal, original);
+    } else if (arrivals.length > 0 || original) {
       const { wall } = this;
       const together = group.length === 1 && arrivals.some(({ event }) => isGuarded(event));
-      this.journal.push(together ? { wall, arrivals, together } : { wall, arrivals });
-      this.#collect(
-        together ? decide(this.#engine, arrivals, wall) : this.#engine.submit(arrivals, wall),
-        group,
-      );
-    } else if (arrivals.length > 0) this.#collect(this.#engine.reject(arrivals, refusal), group);
-    else {
-      this.#engine.countRejected(1);
-      this.#deadLetter(origin, refusal, original);
+      this.#do(together ? { wall, arrivals, together } : { wall, arrivals }, group);
     }
     return end;
   }
@@ -119,7 +125,11 @@ export class Draft {
     this.#offsets.push(offset);
   }
 
-  #collect(result: Result, inputs: readonly Input[] = []): void {
+  #do(step: Step, inputs: readonly Input[] = []): void {
+    const engine = this.#engine;
+    const result = takeStep(engine, step);
+    const time = engine.railway.settings.clock === 'wall' ? this.wall : engine.now;
+    this.#entries.push(entryOf(engine, step, result, time));
     const { stream, written } = this.#head;
     for (const change of result.changes) {
       this.changes.push({ stream, seq: written.conflicts + this.changes.length + 1, ...change });
@@ -128,7 +138,9 @@ export class Draft {
       this.outcomes.push(outcome);
       if (outcome.status !== 'rejected') continue;
       const { event, origin = {} } = outcome.arrival;
-      const alone = inputs.find((input) => input.origin === origin && input.events.length === 1);
+      const alone = inputs.find(
+        (input) => input.origin === origin && input.offset && input.events.length === 1,
+      );
       const rewritten = { bytes: Buffer.from(JSON.stringify(event)), contentType: 'application/json' };
       this.#deadLetter(origin, outcome.reason ?? '', alone?.original ?? rewritten);
     }

@@ -8,7 +8,7 @@ export interface Input {
   readonly events: readonly Event[];
   /** Why it cannot be applied at all. It then becomes one dead letter. */
   readonly refusal?: string;
-  /** The bytes as they came, for a dead letter. */
+  /** The bytes as they came, for a dead letter and the archive. */
   readonly original?: { readonly bytes: Uint8Array; readonly contentType: string };
   readonly offset?: InputOffset;
   /** Its id in the inbox, if a follower passed it on. */

@@ -45,6 +45,13 @@ export interface Clock {
   doubt?(): string | undefined;
 }
 
+/** How commits are noted for later. */
+export interface Keeping {
+  readonly site: string;
+  /** Whether each is held, with its raw input, until the archive has it. */
+  readonly archives: boolean;
+}
+
 /** What any node's clients are told of a commit, whoever made it. */
 export interface Advance {
   readonly changes: readonly OutboxRecord[];
@@ -74,6 +81,7 @@ export class Loop extends EventEmitter<LoopEvents> {
   failure: string | undefined;
   readonly #store: Store;
   readonly #clock: Clock;
+  readonly #keeping: Keeping;
   #published: Record<Channel, number>;
   #head: Head;
   #limit = MAX_INPUTS;
@@ -82,12 +90,19 @@ export class Loop extends EventEmitter<LoopEvents> {
   #stopped = true;
   #running: Promise<void> | undefined;
 
-  constructor(engine: Engine, store: Store, head: Head, clock: Clock) {
+  constructor(
+    engine: Engine,
+    store: Store,
+    head: Head,
+    clock: Clock,
+    keeping: Keeping = { site: 'main', archives: false },
+  ) {
     super();
     this.engine = engine;
     this.#store = store;
     this.#head = head;
     this.#clock = clock;
+    this.#keeping = keeping;
     this.#published = { ...head.published };
     this.commands = new Commands(engine.grid);
     this.durable = new Set([
@@ -227,16 +242,21 @@ export class Loop extends EventEmitter<LoopEvents> {
   async #commitOnce(): Promise<void> {
     const started = performance.now();
     const draft = new Draft(this.engine, this.commands, this.#head, this.#clock.wall());
-    const proposal = this.engine.grid.propose(() => ({
-      inputs: this.#fill(draft, started),
-      storedAt: this.storeTime,
-    }));
+    const { site, archives } = this.#keeping;
+    let journal: Batch['journal'] = [];
+    const proposal = this.engine.grid.propose(
+      () => ({ inputs: this.#fill(draft, started), storedAt: this.storeTime }),
+      (changes) => {
+        journal = draft.journal(site, changes);
+      },
+    );
     const { inputs, storedAt } = proposal.result;
     const batch: Batch = {
       head: { ...this.head, batch: this.#head.batch + 1, written: draft.written },
       storedAt,
       changes: proposal.changes.filter(({ map }) => this.durable.has(map)),
-      journal: draft.journal,
+      journal,
+      originals: archives ? draft.originals : undefined,
       offsets: draft.offsets,
       outbox: draft.outbox(),
       commands: Array.from(draft.commands, ([id, outcome]) => ({ id, outcome: JSON.stringify(outcome) })),

@@ -63,6 +63,7 @@ export function fullBatch(head: Head, storedAt = 1000): Batch {
       storedAt,
       changes: [put('9547', { seq })],
       journal: [{ tick: seq }],
+      originals: [],
       offsets: [{ topic: 'trains', partition: 2, next: 2 ** 40 + seq }],
       outbox: { conflicts: [record(seq)], 'dead-letters': [{ ...record(seq), key: null }] },
       commands: [{ id: 'command', outcome: `outcome ${seq}` }],

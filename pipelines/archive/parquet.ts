@@ -1,0 +1,5 @@
+import type { Archive } from './archive.ts';
+
+export async function openParquet(_folder: string): Promise<Archive> {
+  throw new Error('not built');
+}
