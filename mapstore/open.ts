@@ -11,12 +11,14 @@ export interface Access {
   /** Whose tables. */
   readonly network?: string;
   readonly readonly?: boolean;
+  /** For a second writer, whether or not a service runs. On SQLite its transactions must take well under a second. */
+  readonly beside?: boolean;
 }
 
 /** The database that a URL names, as it is. A server's driver loads only here. */
 export async function openDatabase(
   url: string,
-  { network = DEFAULT_NETWORK, readonly = false }: Access = {},
+  { network = DEFAULT_NETWORK, readonly = false, beside = false }: Access = {},
 ): Promise<Database> {
   if (/^postgres(ql)?:\/\//i.test(url))
     return ofNetwork((await import('./postgres.ts')).openPostgres(url), network);
@@ -29,7 +31,7 @@ export async function openDatabase(
   const { dir, name, ext } = parse(path);
   return new SqliteDatabase(
     network === DEFAULT_NETWORK ? path : join(dir, `${name}-${network}${ext}`),
-    readonly,
+    readonly ? 'reader' : beside ? 'writer' : 'owner',
   );
 }
 

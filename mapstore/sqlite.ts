@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import {
   type Database,
@@ -16,6 +17,15 @@ import type { Table } from './tables.ts';
 
 /** SQLite waits for a lock on the thread that also answers readers, so it must not wait long. */
 const BUSY_MILLISECONDS = 50;
+
+/** The last process to close a file holds it alone for a moment. */
+const OPEN_MILLISECONDS = 5000;
+
+/** The `owner` is the one service. The others open beside it, and a `reader` makes no store where there is none. */
+export type Role = 'owner' | 'writer' | 'reader';
+
+/** How long a write goes on trying for the lock, with the thread free in between. The owner outwaits a short transaction. */
+const PATIENCE_MILLISECONDS: Record<Role, number> = { owner: 1000, writer: 30_000, reader: 0 };
 
 const MAX_PREPARED = 100;
 
@@ -47,15 +57,16 @@ export class SqliteDatabase implements Database {
   readonly dialect = SQLITE;
   readonly isServer: boolean = false;
   readonly #lock: Sqlite.Database | undefined;
+  readonly #role: Role;
   readonly #connection: Sqlite.Database;
   readonly #prepared = new Map<string, Sqlite.Statement<[readonly unknown[]]>>();
 
-  /** With `readonly` it opens beside a running service, and makes no store where there is none. */
-  constructor(path: string, readonly = false) {
-    this.#lock = readonly ? undefined : lock(path);
+  constructor(path: string, role: Role = 'owner') {
+    this.#role = role;
+    this.#lock = role === 'owner' ? lock(path) : undefined;
     try {
-      this.#connection = connect(path, readonly);
-      if (readonly) return;
+      this.#connection = connect(path, role);
+      if (role === 'reader') return;
       this.#connection.pragma('journal_mode = WAL');
       // In WAL mode the driver's default is NORMAL, which can lose commits when the power fails.
       this.#connection.pragma('synchronous = FULL');
@@ -63,29 +74,28 @@ export class SqliteDatabase implements Database {
       this.#connection.pragma('wal_autocheckpoint = 8000');
       // In KiB. The driver's 16 MB would fill with journal pages that are never read again.
       this.#connection.pragma('cache_size = -6000');
+      this.#connection.pragma(`busy_timeout = ${BUSY_MILLISECONDS}`);
     } catch (error) {
       this.#lock?.close();
       throw new StoreError('unavailable', `cannot open ${path}: ${(error as Error).message}`, error);
     }
   }
 
-  /** Never yields, so that no reader on this connection sees half of it. */
-  async write(statements: readonly Statement[]): Promise<void> {
-    try {
-      this.#run('BEGIN IMMEDIATE', []);
-      this.#runAll(statements);
-      this.#run('COMMIT', []);
-    } catch (error) {
-      throw this.#rollBack(error);
-    }
+  /** Never yields once it has begun, so that no reader on this connection sees half of it. */
+  write(statements: readonly Statement[]): Promise<void> {
+    return this.#whenFree(() => {
+      try {
+        this.#run('BEGIN IMMEDIATE', []);
+        this.#runAll(statements);
+        this.#run('COMMIT', []);
+      } catch (error) {
+        throw this.#rollBack(error);
+      }
+    });
   }
 
-  async change(sql: string, values: Row = []): Promise<number> {
-    try {
-      return this.#run(sql, values);
-    } catch (error) {
-      throw classify(error);
-    }
+  change(sql: string, values: Row = []): Promise<number> {
+    return this.#whenFree(() => this.#run(sql, values));
   }
 
   async load(steps: AsyncIterable<readonly Statement[]>): Promise<void> {
@@ -128,6 +138,18 @@ export class SqliteDatabase implements Database {
     this.#lock?.close();
   }
 
+  async #whenFree<Result>(work: () => Result): Promise<Result> {
+    const deadline = performance.now() + PATIENCE_MILLISECONDS[this.#role];
+    for (; ; await setTimeout(BUSY_MILLISECONDS)) {
+      try {
+        return work();
+      } catch (error) {
+        const failure = classify(error);
+        if (!isBusy(failure.cause) || performance.now() >= deadline) throw failure;
+      }
+    }
+  }
+
   #runAll(statements: readonly Statement[]): void {
     for (const { sql, rows, fence } of statements) {
       for (const row of rows) if (this.#run(sql, row) === 0 && fence) throw fenced();
@@ -154,26 +176,29 @@ export class SqliteDatabase implements Database {
   }
 }
 
-function connect(path: string, readonly = false): Sqlite.Database {
-  return new Sqlite(path, { readonly, timeout: readonly ? 5000 : BUSY_MILLISECONDS });
+function connect(path: string, role: Role): Sqlite.Database {
+  if (role !== 'reader') mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  return new Sqlite(path, { readonly: role === 'reader', timeout: OPEN_MILLISECONDS });
 }
+
+const isBusy = (error: unknown): boolean =>
+  (error as NodeJS.ErrnoException | undefined)?.code?.startsWith('SQLITE_BUSY') ?? false;
 
 /** Keeps a second service out while reporting tools can still read. The system frees it when we die. */
 function lock(path: string): Sqlite.Database {
   let holder: Sqlite.Database | undefined;
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    holder = connect(`${path}.lock`);
+    holder = connect(`${path}.lock`, 'owner');
+    holder.pragma(`busy_timeout = ${BUSY_MILLISECONDS}`);
     return holder.exec('BEGIN EXCLUSIVE');
   } catch (error) {
     holder?.close();
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (code === 'SQLITE_BUSY')
+    if (isBusy(error))
       throw new StoreError(
         'fenced',
         `${path} is in use by another Omloop service, and SQLite cannot be shared: a cluster needs PostgreSQL or Oracle`,
       );
-    throw new StoreError('unavailable', `cannot open ${path}: ${message}`, error);
+    throw new StoreError('unavailable', `cannot open ${path}: ${(error as Error).message}`, error);
   }
 }
 
