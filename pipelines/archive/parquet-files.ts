@@ -1,0 +1,109 @@
+// A file never changes, and its name says which records it holds.
+
+import { readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { compareText } from '../../domain/derived/rotations.ts';
+import type { ArchiveRecord, RecordKind } from './record.ts';
+
+export type Key = Pick<ArchiveRecord, 'stream' | 'batch' | 'index'>;
+
+/** All records of one day, kind and stream from `first` to `last`. */
+export interface Span {
+  readonly first: Key;
+  readonly last: Key;
+  /** About the bytes that they take in memory. */
+  readonly weight: number;
+}
+
+export interface ParquetFile extends Span {
+  readonly path: string;
+}
+
+export interface Listing {
+  /** In order. They hold each record once. */
+  readonly current: ParquetFile[];
+  /** Merged into another, and not yet removed. */
+  readonly merged: ParquetFile[];
+  readonly foreign: string[];
+}
+
+const NAME = /^((?:[\w-]|%[\dA-F]{2})+)\.(\d+)-(\d+)\.(\d+)-(\d+)\.(\d+)\.parquet$/;
+
+export function compareKeys(a: Key, b: Key): number {
+  return (a.stream === b.stream ? 0 : compareText(a.stream, b.stream)) || a.batch - b.batch || a.index - b.index;
+}
+
+export function nameOf({ first, last, weight }: Span): string {
+  const stream = encodeURIComponent(first.stream).replace(
+    /[^\w%-]/g,
+    (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+  const [from, to] = [first, last].map(({ batch, index }) => `${String(batch).padStart(10, '0')}-${index}`);
+  return `${stream}.${from}.${to}.${weight}.parquet`;
+}
+
+export function partitionOf(folder: string, day: string, kind: RecordKind): string {
+  if (!/^\d{4}-\d\d-\d\d$/.test(day)) throw new Error(`${JSON.stringify(day)} is not a date`);
+  return resolve(folder, `day=${day}`, `kind=${kind}`);
+}
+
+/** None, if there is no such folder. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+    throw error;
+  }
+}
+
+export function list(partition: string): Listing {
+  const listing: Listing = { current: [], merged: [], foreign: [] };
+  const files: ParquetFile[] = [];
+  for (const name of namesIn(partition)) {
+    const path = join(partition, name);
+    const parts = NAME.exec(name);
+    if (parts) {
+      const stream = decodeURIComponent(parts[1]);
+      const [batch, index, lastBatch, lastIndex, weight] = parts.slice(2).map(Number);
+      const last = { stream, batch: lastBatch, index: lastIndex };
+      files.push({ path, first: { stream, batch, index }, last, weight });
+    } else if (/^[^.].*\.parquet$/is.test(name)) listing.foreign.push(path);
+  }
+  for (const file of files.sort((a, b) => compareKeys(a.first, b.first) || compareKeys(b.last, a.last))) {
+    const before = listing.current.at(-1);
+    if (!before || compareKeys(before.last, file.first) < 0) listing.current.push(file);
+    else if (compareKeys(file.last, before.last) <= 0) listing.merged.push(file);
+    else listing.foreign.push(file.path);
+  }
+  return listing;
+}
+
+/** The files of a day and kind in a network's folder, in order, which together hold each record once. */
+export function currentFiles(folder: string, day: string, kind: RecordKind): ParquetFile[] {
+  const { current, foreign } = list(partitionOf(folder, day, kind));
+  if (foreign.length > 0) throw new Error(`${foreign[0]} is not one of the archive's files: move it elsewhere`);
+  return current;
+}
+
+/** What to put after `FROM`, for one file or more. The files have `day` and `kind` as columns too. */
+export function scanOf(files: readonly Pick<ParquetFile, 'path'>[]): string {
+  const patterns = files.map(({ path }) => `'${path.replaceAll("'", "''").replace(/[*?[]/g, '[$&]')}'`);
+  return `read_parquet([${patterns}], hive_partitioning = false)`;
+}
+
+/** Does work on the files that `find` lists, and does it again if a merge took one of them away meanwhile. */
+export async function overFiles<Result>(
+  find: () => ParquetFile[],
+  work: (files: ParquetFile[]) => Promise<Result>,
+): Promise<Result> {
+  for (;;) {
+    const files = find();
+    try {
+      return await work(files);
+    } catch (error) {
+      const there = new Set(find().map(({ path }) => path));
+      if (files.every(({ path }) => there.has(path))) throw error;
+    }
+  }
+}
