@@ -1,0 +1,22 @@
+/**
+ * `from(source).map().filter().flatMap().groupBy().window().aggregate().to(sink).run()`
+ *
+ * ```ts
+ * await from(ownEvents())
+ *   .filter((record) => record.kind === 'arrival')
+ *   .groupBy((record) => [record.line, record.station])
+ *   .window(tumbling(900, { time: (record) => record.time, early: true }))
+ *   .aggregate(count())
+ *   .to(callback((totals) => console.log(totals))) // { key, start, end, value, final }
+ *   .run({ store: 'sqlite:omloop.db', signal });
+ * ```
+ */
+export { type Aggregate, count, mean, sum } from './aggregates.ts';
+export type { Total, WindowTotal } from './aggregation.ts';
+export type { Batch, Fault, Reading, RunOptions, Sink, Source, Summary, Writer, Writing } from './contracts.ts';
+export { type Flow, from, type Grouped, type Windowed } from './flow.ts';
+export type { Key } from './groups.ts';
+export type { Pipeline } from './pipeline.ts';
+export { callback, gridMap, log } from './sinks.ts';
+export { StageError } from './stage.ts';
+export { sliding, tumbling, type WindowOptions, type Windows } from './windows.ts';

@@ -1,0 +1,4 @@
+export { Refusal } from '../domain/refusal.ts';
+export type { ArchiveRecord } from '../pipelines/archive/record.ts';
+export * from '../pipelines/stages/index.ts';
+export { type OwnEventsOptions, ownEvents } from './pipelines/own-events.ts';
