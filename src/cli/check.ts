@@ -10,8 +10,8 @@ import { isSheetFile } from '../../pipelines/sheets/paths.ts';
 import { engineSettings, loadConfig } from '../config.ts';
 import { ENGINE_OPTIONS } from '../options.ts';
 import { loadRules } from '../rule-modules.ts';
+import { formatReport } from './check-text.ts';
 import { type FeedDay, readFeedDay, readSheetPlan } from './plan.ts';
-import { formatReport } from './report.ts';
 import { count, type Flags, Progress, totalBytes } from './terminal.ts';
 
 export async function check(names: readonly string[], flags: Flags): Promise<void> {
