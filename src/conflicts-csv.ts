@@ -19,7 +19,7 @@ const guard = (text: string): string => (FORMULA.test(text) ? `'${text}` : text)
 const asText = (text: string): string =>
   guard(text.replace(/\p{Cc}/gu, ' ')).replace(/;(?=[\s"]*[=+\-@])/g, ";'");
 
-const asId = (text: string): string => (CHANGED.test(text) ? `'${text}` : asText(text));
+export const asId = (text: string): string => (CHANGED.test(text) ? `'${text}` : asText(text));
 
 /** RFC 4180, with the byte-order mark by which Excel knows UTF-8. */
 export function conflictsCsv(conflicts: readonly Conflict[]): string {
