@@ -4,7 +4,7 @@ import { type Database, type Dialect, once, type Statement } from './database.ts
 import { StoreError } from './store.ts';
 import { HEAD, MIGRATIONS, PASSING_TABLES, TABLES, type Table } from './tables.ts';
 
-function createTable({ name, keys, columns, types }: Table, dialect: Dialect): string {
+export function createTable({ name, keys, columns, types }: Table, dialect: Dialect): string {
   const declared = columns.map((column, index) => `${column} ${dialect.types[types[index]]}`);
   return `CREATE TABLE ${name} (${declared.join(', ')}, PRIMARY KEY (${keys}))`;
 }

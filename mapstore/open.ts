@@ -23,16 +23,19 @@ export async function openDatabase(
   if (/^postgres(ql)?:\/\//i.test(url))
     return ofNetwork((await import('./postgres.ts')).openPostgres(url), network);
   if (/^oracle:\/\//i.test(url)) return ofNetwork((await import('./oracle.ts')).openOracle(url), network);
-  const path = sqlitePath(url);
+  const path = fileOf(url, network);
   // The URL is not repeated, as it may hold a password.
   if (!path)
     throw new StoreError('data', 'the store must be given as sqlite:PATH, postgres://… or oracle://…');
-  // A file has one writer, so each network has its own.
+  return new SqliteDatabase(path, readonly ? 'reader' : beside ? 'writer' : 'owner');
+}
+
+/** The file of a store on SQLite. A file has one service, so each network has its own. */
+export function fileOf(url: string, network: string): string | undefined {
+  const path = sqlitePath(url);
+  if (!path || network === DEFAULT_NETWORK) return path;
   const { dir, name, ext } = parse(path);
-  return new SqliteDatabase(
-    network === DEFAULT_NETWORK ? path : join(dir, `${name}-${network}${ext}`),
-    readonly ? 'reader' : beside ? 'writer' : 'owner',
-  );
+  return join(dir, `${name}-${network}${ext}`);
 }
 
 /** Opens the store that a URL names, and makes or migrates its tables. */

@@ -17,7 +17,7 @@ export interface Table {
 
 type Columns = Readonly<Record<string, ColumnType>>;
 
-function table(name: string, keys: Columns, others: Columns): Table {
+export function table(name: string, keys: Columns, others: Columns): Table {
   const all = { ...keys, ...others };
   return { name, keys: Object.keys(keys), columns: Object.keys(all), types: Object.values(all) };
 }
@@ -92,10 +92,51 @@ export const NODES = table('omloop_nodes', { id: 'word' }, PRESENCE);
 
 export const SESSIONS = table('omloop_sessions', { id: 'word' }, { expires: 'integer', body: 'text' });
 
+/** A row for each day that has been reported on. */
+export const REPORTS = table(
+  'omloop_reports',
+  { day: 'date' },
+  { state: 'word', first_at: 'time', last_at: 'time', hours: 'integer', undone_commits: 'integer' },
+);
+
+/** No such name may end in that of another table, since a network's name goes in front of it. */
+function byDay(name: string, dimensions: string, measures: string): Table {
+  const all = (names: string, type: ColumnType): Columns =>
+    Object.fromEntries(names.split(' ').map((column) => [column, type]));
+  const others = { ...all(dimensions, 'name'), ...all(measures, 'integer') };
+  return table(`omloop_${name}_by_day`, { day: 'date', seq: 'integer' }, others);
+}
+
+const FACETS = 'kind line station unit_type cause';
+const OUTCOMES = 'applied superseded rejected waited';
+const TIMES = 'timed resolve_seconds under_2_min under_5_min under_15_min under_30_min under_60_min';
+
+export const BY_DAY = {
+  events: byDay('events', 'facet name', OUTCOMES),
+  decisions: byDay('decisions', FACETS, OUTCOMES),
+  defects: byDay('defects', 'unit_type', 'reported'),
+  punctuality: byDay('punctuality', 'line station', 'arrivals under_3_min under_5_min late_seconds'),
+  conflicts: byDay('conflicts', FACETS, `opened resolved overtaken ${TIMES}`),
+};
+
+/** A backup has these too, since they outlast the archive that they were made from. */
+export const REPORT_TABLES = [REPORTS, ...Object.values(BY_DAY)];
+
 export const MIGRATIONS = table('omloop_migrations', { version: 'integer' }, {});
 
 /** All that a store holds, but for its format. */
-export const TABLES = [HEAD, ENTRIES, OFFSETS, JOURNAL, UNARCHIVED, OUTBOX, COMMANDS, CONFLICTS, INBOX];
+export const TABLES = [
+  HEAD,
+  ENTRIES,
+  OFFSETS,
+  JOURNAL,
+  UNARCHIVED,
+  OUTBOX,
+  COMMANDS,
+  CONFLICTS,
+  INBOX,
+  ...REPORT_TABLES,
+];
 
 /** What running nodes tell each other, which no backup needs. */
 export const PASSING_TABLES = [COMMITS, MEMBERS, NODES, SESSIONS];

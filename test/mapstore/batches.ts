@@ -2,6 +2,7 @@ import { onTestFinished } from 'vitest';
 import { Grid } from '../../grid/index.ts';
 import { openDatabase, openStore } from '../../mapstore/open.ts';
 import type { Batch, Head } from '../../mapstore/store.ts';
+import { BY_DAY } from '../../mapstore/tables.ts';
 
 const grid = new Grid();
 export const [units, trips] = [grid.map('units')(), grid.map('trips')()];
@@ -86,3 +87,13 @@ export const everything = async (store) => ({
   deadLetters: await store.outbox('dead-letters', 0, 100),
   command: await store.command('command'),
 });
+
+/** A day's report, with so many rows in each table. */
+export function reportOn(day, length = 2, state = 'over') {
+  const rowsIn = ({ types }) =>
+    Array.from({ length }, (_, row) =>
+      types.slice(2).map((type) => (type === 'integer' ? 2 ** 33 + row : row === 0 ? null : `É'${row}`)),
+    );
+  const rows = Object.fromEntries(Object.entries(BY_DAY).map(([name, table]) => [name, rowsIn(table)]));
+  return [[day, state, `${day}T03:00:00Z`, null, 21, 0], rows];
+}

@@ -2,7 +2,17 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { backUpStore, restoreStore } from '../../mapstore/backup.ts';
 import { openDatabase, openStore } from '../../mapstore/open.ts';
-import { COMMANDS, CONFLICTS, ENTRIES, JOURNAL, OFFSETS, OUTBOX } from '../../mapstore/tables.ts';
+import { Reports } from '../../mapstore/reports.ts';
+import {
+  BY_DAY,
+  COMMANDS,
+  CONFLICTS,
+  ENTRIES,
+  JOURNAL,
+  OFFSETS,
+  OUTBOX,
+  REPORT_TABLES,
+} from '../../mapstore/tables.ts';
 import { scratchFolder } from '../scratch.ts';
 import {
   batchAfter,
@@ -13,11 +23,18 @@ import {
   fullBatch,
   put,
   record,
+  reportOn,
   rowsOf,
   seqs,
   startedAt,
   trips,
 } from './batches.ts';
+
+async function reportsAt(url, network?) {
+  const database = await openDatabase(url, { network, beside: true });
+  onTestFinished(() => database.close());
+  return new Reports(database);
+}
 
 /** What every back end must do. `freshUrl` gives an empty store, which lasts until the test ends. */
 export function storeContract(freshUrl: () => string | Promise<string>) {
@@ -229,6 +246,34 @@ export function storeContract(freshUrl: () => string | Promise<string>) {
     expect(seen).toEqual([[1], [1]]);
   });
 
+  test("a day's report is replaced whole or not at all, beside the service, and only if it differs", async () => {
+    const { url } = await started();
+    const reports = await reportsAt(url);
+    const seqsOf = async () => (await rowsOf(url, BY_DAY.conflicts)).map(([day, seq]) => `${day} ${seq}`);
+    await reports.replace(...reportOn('2027-01-04', 1));
+    await reports.replace(...reportOn('2027-01-05', 3, 'running'));
+    expect(await reports.daysOver()).toEqual(['2027-01-04']);
+
+    expect(await reports.replace(...reportOn('2027-01-05'))).toBe(true);
+    expect(await reports.replace(...reportOn('2027-01-05'))).toBe(false);
+    const [summary, rows] = reportOn('2027-01-05', 5, 'running');
+    rows.conflicts[4] = rows.conflicts[4].with(-1, {});
+    await expect(reports.replace(summary, rows)).rejects.toThrow();
+
+    expect(await seqsOf()).toEqual(['2027-01-04 1', '2027-01-05 1', '2027-01-05 2']);
+    expect(await reports.daysOver()).toEqual(['2027-01-04', '2027-01-05']);
+  });
+
+  test('each network has its own reports', async () => {
+    const { url } = await started();
+    await (await openStore(url, 'north')).close();
+
+    await (await reportsAt(url, 'north')).replace(...reportOn('2027-01-04'));
+
+    expect(await (await reportsAt(url, 'north')).daysOver()).toEqual(['2027-01-04']);
+    expect(await (await reportsAt(url)).daysOver()).toEqual([]);
+  });
+
   test('a backup goes into this store and out again, and a second restore is refused', async () => {
     const folder = scratchFolder();
     const [there, back, copy] = [
@@ -241,6 +286,7 @@ export function storeContract(freshUrl: () => string | Promise<string>) {
       put(`${index}`, 'x'.repeat(index * 200), trips),
     );
     await store.commit({ ...fullBatch(head), changes });
+    await (await reportsAt(source)).replace(...reportOn('2027-01-04'));
     const url = await freshUrl();
     const opening = {
       map: 'units',
@@ -254,7 +300,7 @@ export function storeContract(freshUrl: () => string | Promise<string>) {
     expect(await backUpStore(url, back)).toEqual({ stream, batch: 1 });
     await restoreStore(copy, back, opening);
 
-    for (const table of [ENTRIES, OFFSETS, JOURNAL, COMMANDS, CONFLICTS])
+    for (const table of [ENTRIES, OFFSETS, JOURNAL, COMMANDS, CONFLICTS, ...REPORT_TABLES])
       expect(await rowsOf(copy, table)).toEqual(await rowsOf(source, table));
     expect(await rowsOf(copy, OUTBOX)).toEqual([['dead-letters', 1, 1000, null, '{"seq":1}']]);
   });

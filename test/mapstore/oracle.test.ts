@@ -4,10 +4,11 @@ import { createServer } from 'node:net';
 import { inspect } from 'node:util';
 import oracledb from 'oracledb';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openStore } from '../../mapstore/open.ts';
+import { openDatabase, openStore } from '../../mapstore/open.ts';
 import { ORACLE } from '../../mapstore/oracle-dialect.ts';
+import { Reports } from '../../mapstore/reports.ts';
 import { MIGRATIONS, TABLES } from '../../mapstore/tables.ts';
-import { batchAfter, entries, fullBatch, put, startedAt } from './batches.ts';
+import { batchAfter, entries, fullBatch, put, reportOn, startedAt } from './batches.ts';
 import { closedPort } from './cable.ts';
 
 // No server takes part here. The driver's own checks and SQL parser do, above a transport that only records.
@@ -28,6 +29,7 @@ const ANSWERS = [
   [/NLS_CHARACTERSET/, [['AL32UTF8']]],
   [/FROM omloop_head/, [['stream', 1, 0, 0, 0, 0, 0]]],
   [/MAX\(stored_at\)/, [[5, 1]]],
+  [/MIN\(batch\)/, [[null]]],
 ];
 
 const oraError = (errorNum) =>
@@ -60,10 +62,9 @@ async function recorded() {
     },
   }));
   onTestFinished(() => pools.mockRestore());
-  const store = await openStore(
-    `oracle://omloop:p%40ss@127.0.0.1:${await closedPort()}/FREEPDB1?deadline=0.5`,
-  );
-  return { calls, hooks, pools, store, head: await store.head() };
+  const url = `oracle://omloop:p%40ss@127.0.0.1:${await closedPort()}/FREEPDB1?deadline=0.5`;
+  const store = await openStore(url);
+  return { url, calls, hooks, pools, store, head: await store.head() };
 }
 
 test('names and keys are within the limits of 19c', () => {
@@ -81,7 +82,7 @@ test('names and keys are within the limits of 19c', () => {
 });
 
 test('the driver takes every statement and bind, and none is known to fail on 19c', async () => {
-  const { calls, pools, store, head } = await recorded();
+  const { url, calls, pools, store, head } = await recorded();
   const changes = [put('', 'x'.repeat(100_000)), put('🚆'.repeat(500), {}), put('gone', undefined)];
 
   await store.commit({ ...fullBatch(head), changes });
@@ -89,6 +90,9 @@ test('the driver takes every statement and bind, and none is known to fail on 19
   await store.prune({ history: 9, deadLetters: 9, delivered: head.written });
 
   expect(pools.mock.calls).toMatchObject([[{ user: 'omloop', password: 'p@ss' }]]);
+  const reports = new Reports(await openDatabase(url));
+  await Promise.all([reports.replace(...reportOn('2027-01-04')), reports.daysOver()]);
+
   expect(calls.filter(({ sql }) => /^INSERT/.test(sql))).toHaveLength(TABLES.length + 1);
   for (const { sql, binds } of calls) {
     const parsed = new Statement();

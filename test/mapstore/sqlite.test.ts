@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { openStore } from '../../mapstore/open.ts';
+import { setTimeout } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
+import { openDatabase, openStore } from '../../mapstore/open.ts';
 import { SqliteDatabase } from '../../mapstore/sqlite.ts';
 import { scratchFile, scratchFolder } from '../scratch.ts';
+import { fullBatch, startedAt } from './batches.ts';
 import { storeContract } from './contract.ts';
 
 const freshPath = () => join(scratchFolder(), 'new folder', 'omloop.db');
@@ -30,6 +32,23 @@ test('a store that is open is refused until it is closed', async () => {
 
   await first.close();
   await (await openStore(url)).close();
+});
+
+test('a commit outwaits the transaction of a writer beside it, and fails if that never ends', async () => {
+  const { url, store, head } = await startedAt(`sqlite:${freshPath()}`);
+  const beside = await openDatabase(url, { beside: true });
+  onTestFinished(() => beside.close());
+  async function* holding(until) {
+    await until();
+    yield [];
+  }
+  const first = fullBatch(head);
+
+  await Promise.all([beside.load(holding(() => setTimeout(200))), store.commit(first)]);
+  const refused = () => expect(store.commit(fullBatch(first.head))).rejects.toThrow('database is locked');
+  await beside.load(holding(refused));
+
+  expect((await store.head()).batch).toBe(1);
 });
 
 test('a file that is no database is named, and left as it is', async () => {

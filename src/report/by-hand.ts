@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { Refusal } from '../../domain/refusal.ts';
+import { holdsData } from '../../mapstore/backup.ts';
+import type { Database } from '../../mapstore/database.ts';
+import { readHead } from '../../mapstore/head.ts';
+import { History } from '../../mapstore/history.ts';
+import { fileOf, openDatabase } from '../../mapstore/open.ts';
+import { Reports } from '../../mapstore/reports.ts';
+import { catchUp } from '../archive/catch-up.ts';
+import { archiveOf } from '../archive/place.ts';
+import { type Config, storeUrl } from '../config.ts';
+import { type Made, makeReport } from './make.ts';
+
+/**
+ * Reports on some days, or else on the last that is over, whether or not the service runs. Where there is only an
+ * archive, it makes no store.
+ */
+export async function reportByHand(
+  config: Config,
+  asked: readonly string[] | undefined,
+  out: string,
+): Promise<Made & { readonly stored: boolean }> {
+  await using opened = new AsyncDisposableStack();
+  const archive = opened.adopt(await archiveOf(config), (each) => each.close());
+  const database = await storeOf(config, opened);
+  if (database) {
+    const { head } = await readHead(database);
+    await Array.fromAsync(catchUp(new History(database), archive, head.batch));
+  }
+  const archived = await archive.days();
+  if (archived.length === 0) {
+    const hint = database
+      ? 'its service has archived nothing yet'
+      : 'there is no store either: see --data, --store, --archive and --network';
+    throw new Refusal(`the archive of network ${config.network} is empty, and ${hint}`);
+  }
+  const days = asked ?? [archived.at(-2) ?? archived[0]];
+  const made = await makeReport(config, archive, days, out, database && new Reports(database));
+  return { ...made, stored: database !== undefined };
+}
+
+async function storeOf(config: Config, opened: AsyncDisposableStack): Promise<Database | undefined> {
+  const [url, { network }] = [storeUrl(config), config];
+  const file = fileOf(url, network);
+  if (file && !existsSync(file)) return;
+  const database = opened.adopt(await openDatabase(url, { network, beside: true }), (each) => each.close());
+  return (await holdsData(database)) ? database : undefined;
+}
