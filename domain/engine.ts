@@ -195,7 +195,10 @@ export class Engine {
   }
 
   /** The conflicts come in order of their due time. */
-  report(conflicts = this.conflicts.open.values(), now = this.now): Report {
+  report(
+    conflicts: readonly Pick<OpenConflict, 'conflict'>[] = this.conflicts.open.values(),
+    now = this.now,
+  ): Report {
     const planFindings = inOrder(this.conflicts.planFindings.values().flat());
     return {
       now: now === 0 ? null : this.iso(now),

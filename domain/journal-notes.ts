@@ -6,7 +6,7 @@ import type { Engine, Result } from './engine.ts';
 import type { Event } from './events/schemas.ts';
 import { datedKey } from './facts/calls.ts';
 import type { Facts } from './facts/maps.ts';
-import type { Progress } from './facts/types.ts';
+import type { Defect, Duty, Progress } from './facts/types.ts';
 import type { Call, Entry, Facets, Step } from './journal.ts';
 import type { Seconds } from './time.ts';
 
@@ -18,7 +18,15 @@ export function entryOf(engine: Engine, step: Step, { outcomes, changes }: Resul
     const arrivals = 'arrivals' in step ? step.arrivals : [];
     if (outcomes.some(({ arrival, status }, index) => status !== 'applied' || arrival !== arrivals[index]))
       entry.outcomes = outcomes;
-    entry.facets = outcomes.map(({ arrival }) => facetsOfEvent(facts, arrival.event));
+    let touched: Map<string, Set<string>> | undefined;
+    entry.facets = outcomes.map(({ arrival: { event }, status }): Facets => {
+      const keys = status === 'applied' ? keysToUnits(event) : undefined;
+      if (!keys) return facetsOfEvent(facts, event);
+      touched ??= unitsTouched(facts, engine.grid.writes);
+      const units = new Set(keys.flatMap((key) => [...(touched?.get(key) ?? [])]));
+      const [line, station, unitType] = facetsOfEvent(facts, event);
+      return [line, station, unitType, [...units].sort()];
+    });
   }
   if (changes.length > 0) {
     entry.changes = changes.map((change) => {
@@ -28,6 +36,26 @@ export function entryOf(engine: Engine, step: Step, { outcomes, changes }: Resul
     });
   }
   return entry;
+}
+
+/** Of the duties or the defect through which an event concerns units that it does not name. */
+function keysToUnits(event: Event): string[] | undefined {
+  if (event.type === 'defect.cleared') return [event.defect];
+  if (event.type === 'duties.swapped') return event.duties.map((duty) => datedKey(event.date, duty));
+  const isOnDuty = event.type === 'duty.assigned' || event.type === 'duty.cut';
+  return isOnDuty ? [datedKey(event.date, event.duty)] : undefined;
+}
+
+/** By duty or defect: the units whose work or fitness the writes have changed. */
+function unitsTouched({ duties, defects }: Facts, writes: ChangeSet): Map<string, Set<string>> {
+  const touched = new Map<string, Set<string>>();
+  for (const { map, key, before, after } of writes) {
+    if ((map !== duties && map !== defects) || !before) continue;
+    const [was, is] = [before, after].map((each) => new Set((each as Duty | undefined)?.legs));
+    for (const { unit } of map === duties ? was.symmetricDifference(is) : [before as Defect])
+      if (unit !== undefined) touched.getOrInsert(key, new Set()).add(unit);
+  }
+  return touched;
 }
 
 function facetsOfEvent(facts: Facts, event: Event): Facets {

@@ -17,7 +17,7 @@ export type Step =
   | { readonly refusal: string; readonly refused: readonly Arrival[] };
 
 /** What an event or a change was about, where it does not say so itself. */
-export type Facets = readonly [line?: string, station?: string, unitType?: string];
+export type Facets = readonly [line?: string, station?: string, unitType?: string, units?: readonly string[]];
 
 /** A step, and what came of it. */
 export type Entry = Step & {

@@ -3,9 +3,37 @@
 import { facingOn, orderOn, portionsAfter, reverses, unitsOn } from '../derived/composition.ts';
 import { kilometresOf } from '../derived/kilometres.ts';
 import type { Piece, Run } from '../derived/types.ts';
+import type { Engine } from '../engine.ts';
 import type { Railway } from '../railway.ts';
-import type { Seconds } from '../time.ts';
-import type { DrawnTrain, DrawnUnit, StationDetails, TripDetails, UnitDetails } from './detail-types.ts';
+import { type Seconds, toSeconds } from '../time.ts';
+import type {
+  DrawnTrain,
+  DrawnUnit,
+  PlanFindings,
+  StationDetails,
+  TripDetails,
+  UnitDetails,
+} from './detail-types.ts';
+
+const PAGE_FINDINGS = 1000;
+
+/** `of` is `trips`, `stations` or `units`. */
+export function detailsOf({ railway, now }: Engine, of: string, id: string): object | undefined {
+  if (of === 'stations') return { id, ...stationDetails(railway, id) };
+  if (of === 'units') return { id, ...unitDetails(railway, id, now) };
+  const details = of === 'trips' ? tripDetails(railway, id) : undefined;
+  return details && { id, ...details };
+}
+
+export function planFindingsOf({ conflicts }: Engine, offset = 0, limit = PAGE_FINDINGS): PlanFindings {
+  const all = conflicts.planFindings.values().flat();
+  const findings = all
+    .map((finding) => ({ finding, due: toSeconds(finding.dueAt) }))
+    .sort((a, b) => a.due - b.due)
+    .slice(offset, offset + Math.min(limit, PAGE_FINDINGS))
+    .map(({ finding }) => finding);
+  return { total: all.length, findings };
+}
 
 export function tripDetails(railway: Railway, key: string): TripDetails | undefined {
   const run = railway.runs.get(key);

@@ -4,6 +4,7 @@ import type { Page } from '../../domain/catalog.ts';
 import type * as Conflicts from '../../domain/conflict.ts';
 import type * as Desk from '../../domain/desk/types.ts';
 import { LANGUAGES } from '../../domain/language.ts';
+import type * as Past from '../../domain/replay/types.ts';
 
 /** Makes each field count when types are compared, the optional ones too. */
 type Fields<Type> = Type extends readonly (infer Item)[]
@@ -165,6 +166,33 @@ const health = z.object({
   networks: texts.optional(),
 });
 
+const period = z.object({ from: instant, to: instant });
+
+const storyLine = schemaOf<Omit<Past.StoryLine, 'event'>>()(
+  z.object({
+    time: instant.describe('When the service learnt of it.'),
+    kind: z.enum(['event', 'decision', 'change']),
+    type: z.string().describe("An event's type, or a conflict's kind."),
+    status: z.string(),
+    text: z.string(),
+    source: z.string().optional(),
+    reason: z.string().optional().describe('Why an event was rejected, or waits.'),
+    change: z.union([opening, closing]).optional(),
+  }),
+);
+
+const story = schemaOf<Past.Period>()(
+  period.extend({
+    gaps: z
+      .array(period.extend({ stopped: flag('The service was stopped, so nothing is missing.') }))
+      .describe('The times of which nothing is known.'),
+  }),
+).extend({
+  lines: z
+    .array(storyLine.extend({ event: z.looseObject({ type: z.string() }).optional() }))
+    .describe('Oldest first.'),
+});
+
 const typed = <const Type extends string>(type: Type) => ({ type: z.literal(type) });
 
 /** What the service answers and publishes, by its name in the documents. */
@@ -180,6 +208,14 @@ export const ANSWERS = {
   Details: z.looseObject({ id: z.string() }).describe('For the desk. Its other fields may change.'),
   PlanFindings: z.object({ total: count, findings: conflicts.describe('Earliest first.') }),
   Explanation: schemaOf<Desk.Explanation>()(explanation),
+  Span: schemaOf<Past.Span>()(period.extend({ timeZone: z.string() })),
+  PastSnapshot: schemaOf<Past.PastSnapshot>()(
+    snapshot.omit({ stale: true }).extend({
+      at: instant,
+      deviates: flag('The replay went otherwise than the service did. The conflicts are the published ones.'),
+    }),
+  ),
+  Story: story,
   CommandOutcome: schemaOf<Api.CommandOutcome>()(outcome),
   StreamMessage: schemaOf<Api.StreamMessage>()(
     z.union([
