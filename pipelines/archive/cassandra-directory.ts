@@ -1,0 +1,88 @@
+import type { Selection } from './archive.ts';
+import {
+  bandOf,
+  KEY_BYTES,
+  partitionKey,
+  spanOf,
+  type Volume,
+  volumeKey,
+  volumeOf,
+} from './cassandra-rows.ts';
+import type { Insert, Row, Session } from './cassandra-session.ts';
+import type { ArchiveRecord } from './record.ts';
+
+/** The partitions that hold one span of batches. */
+export interface Span {
+  readonly volume: Volume;
+  readonly partitions: readonly string[];
+}
+
+/** Knows which partitions a network has. They are listed before they are written, and until they are gone. */
+export class Directory {
+  readonly #session: Session;
+  readonly #network: string;
+
+  constructor(session: Session, network: string) {
+    this.#session = session;
+    this.#network = network;
+  }
+
+  /** Lists the partitions of these records, and gives each one's. */
+  async add(records: readonly ArchiveRecord[]): Promise<string[]> {
+    const [volumes, partitions] = [new Map<string, Insert>(), new Map<string, Insert>()];
+    const keys = records.map(({ day, kind, stream, batch, index }) => {
+      const [span, band] = [spanOf(batch), bandOf(index)];
+      const volume = volumeOf(span);
+      const inVolume = volumeKey(this.#network, { day, kind, stream, volume });
+      const key = partitionKey(inVolume, span, band);
+      if (!partitions.has(key)) {
+        volumes.set(inVolume, { values: [this.#network, day, kind, stream, volume], bytes: KEY_BYTES });
+        partitions.set(key, { values: [inVolume, BigInt(span), band], bytes: KEY_BYTES });
+      }
+      return key;
+    });
+    await this.#session.insert('days', ['network', 'day', 'kind', 'stream', 'volume'], [...volumes.values()]);
+    await this.#session.insert('partitions', ['volume', 'span', 'band'], [...partitions.values()]);
+    return keys;
+  }
+
+  async days(): Promise<string[]> {
+    const query = `SELECT day FROM ${this.#session.table('days')} WHERE network = ? GROUP BY network, day`;
+    return (await this.#session.run(query, this.#network)).map(({ day }) => day);
+  }
+
+  /** In order of kind, stream and batch. */
+  async *spans(selection: Pick<Selection, 'day'> & Partial<Selection>): AsyncIterable<Span> {
+    const { day, kind, stream, fromBatch = 0, toBatch = Infinity } = selection;
+    const query = `SELECT span, band FROM ${this.#session.table('partitions')} WHERE volume = ? AND span >= ?`;
+    const [first, last] = [spanOf(fromBatch), spanOf(toBatch)];
+    for (const volume of await this.#volumes(day)) {
+      if (volume.kind !== (kind ?? volume.kind) || volume.stream !== (stream ?? volume.stream)) continue;
+      if (volume.volume < volumeOf(first) || volume.volume > volumeOf(last)) continue;
+      const key = volumeKey(this.#network, volume);
+      const rows = await this.#session.run(query, key, BigInt(first));
+      for (const [span, bands] of Map.groupBy(rows, (row) => Number(row.span)))
+        if (span <= last)
+          yield { volume, partitions: bands.map(({ band }) => partitionKey(key, span, band)) };
+    }
+  }
+
+  async forget(day: string): Promise<void> {
+    const session = this.#session;
+    for (const volume of await this.#volumes(day))
+      await session.run(
+        `DELETE FROM ${session.table('partitions')} WHERE volume = ?`,
+        volumeKey(this.#network, volume),
+      );
+    await session.run(
+      `DELETE FROM ${session.table('days')} WHERE network = ? AND day = ?`,
+      this.#network,
+      day,
+    );
+  }
+
+  #volumes(day: string): Promise<(Row & Volume)[]> {
+    const query = `SELECT day, kind, stream, volume FROM ${this.#session.table('days')} WHERE network = ? AND day = ?`;
+    return this.#session.run(query, this.#network, day) as Promise<(Row & Volume)[]>;
+  }
+}
