@@ -32,13 +32,16 @@ export class History {
 
   /** The journal after a batch, in pages of a few megabytes, for as long as there is more. */
   journal(after: number): AsyncIterable<JournalRow[]> {
-    return this.#pages('j.body FROM omloop_journal j', 'FROM omloop_journal j', after);
+    return this.#pages(['t.body'], 'omloop_journal t', after);
   }
 
   /** The same of the commits that are held for the archive, with their raw input. */
   unarchived(after = 0): AsyncIterable<JournalRow[]> {
-    const from = 'FROM omloop_unarchived u JOIN omloop_journal j ON j.batch = u.batch';
-    return this.#pages(`j.body, u.body ${from}`, from, after);
+    return this.#pages(
+      ['j.body', 't.body'],
+      'omloop_unarchived t JOIN omloop_journal j ON j.batch = t.batch',
+      after,
+    );
   }
 
   /** The last batch that was stored before a time on the store's clock, or 0. */
@@ -73,13 +76,18 @@ export class History {
     return (await this.#database.read<[number]>('SELECT COUNT(*) FROM omloop_unarchived'))[0][0];
   }
 
-  /** Moves the cursor past a batch, in steps that hold up no commit for long. */
-  async release(upTo: number): Promise<void> {
-    const database = this.#database;
-    for (; ; await setImmediate()) {
-      const sizes = await this.#sizes('FROM omloop_unarchived j', 0);
-      const last = Math.min(upTo, endOfPage(sizes) ?? 0);
-      if ((await database.change('DELETE FROM omloop_unarchived WHERE batch <= ?', [last])) === 0) return;
+  /**
+   * Moves the cursor past a batch, in steps that hold up no commit for long, and gives how many it has let go. With a
+   * `stream` it does so only in that one, since the next may give the same numbers to other commits.
+   */
+  async release(upTo: number, stream?: string): Promise<number> {
+    const inStream = stream ? 'AND EXISTS (SELECT 1 FROM omloop_head WHERE stream = ?)' : '';
+    const sql = `DELETE FROM omloop_unarchived WHERE batch <= ? ${inStream}`;
+    for (let released = 0; ; await setImmediate()) {
+      const last = Math.min(upTo, (await this.#endOfPage(['t.body'], 'omloop_unarchived t', 0)) ?? 0);
+      const count = await this.#database.change(sql, stream ? [last, stream] : [last]);
+      released += count;
+      if (count === 0 || last === upTo) return released;
     }
   }
 
@@ -90,12 +98,12 @@ export class History {
     await this.release((first ?? Number.MAX_SAFE_INTEGER) - 1);
   }
 
-  async *#pages(bodies: string, from: string, first: number): AsyncIterable<JournalRow[]> {
+  async *#pages(bodies: readonly string[], from: string, first: number): AsyncIterable<JournalRow[]> {
     for (let after = first; ;) {
-      const upTo = endOfPage(await this.#sizes(from, after));
+      const upTo = await this.#endOfPage(bodies, from, after);
       if (upTo === undefined) return;
       const rows = await this.#database.read<[number, Uint8Array, Uint8Array]>(
-        `SELECT j.batch, ${bodies} WHERE j.batch > ? AND j.batch <= ? ORDER BY j.batch`,
+        `SELECT t.batch, ${bodies} FROM ${from} WHERE t.batch > ? AND t.batch <= ? ORDER BY t.batch`,
         [after, upTo],
       );
       yield rows.map(([batch, journal, originals]) => ({ batch, journal, originals }));
@@ -103,20 +111,17 @@ export class History {
     }
   }
 
-  #sizes(from: string, after: number): Promise<[batch: number, bytes: number][]> {
-    const limit = this.#database.dialect.limit(PAGE_ROWS);
-    return this.#database.read(
-      `SELECT j.batch, LENGTH(j.body) ${from} WHERE j.batch > ? ORDER BY j.batch ${limit}`,
+  async #endOfPage(bodies: readonly string[], from: string, after: number): Promise<number | undefined> {
+    const size = bodies.map((body) => `LENGTH(${body})`).join(' + ');
+    const sizes = await this.#database.read<[batch: number, bytes: number]>(
+      `SELECT t.batch, ${size} FROM ${from} WHERE t.batch > ? ORDER BY t.batch ${this.#database.dialect.limit(PAGE_ROWS)}`,
       [after],
     );
+    let total = 0;
+    for (const [batch, bytes] of sizes) {
+      total += bytes;
+      if (total >= PAGE_BYTES) return batch;
+    }
+    return sizes.at(-1)?.[0];
   }
-}
-
-function endOfPage(sizes: readonly [batch: number, bytes: number][]): number | undefined {
-  let total = 0;
-  for (const [batch, bytes] of sizes) {
-    total += bytes;
-    if (total >= PAGE_BYTES) return batch;
-  }
-  return sizes.at(-1)?.[0];
 }

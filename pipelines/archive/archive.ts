@@ -28,5 +28,7 @@ export interface Archive {
   /** In order of stream, batch and index, in pages of bounded size. */
   read(selection: Selection): AsyncIterable<ArchiveRecord[]>;
   dropBefore(day: string): Promise<void>;
+  /** Joins the many small files of the days before one, where there are files. It changes no record. */
+  mergeBefore?(day: string): Promise<void>;
   close(): Promise<void>;
 }

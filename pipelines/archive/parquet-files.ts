@@ -2,6 +2,7 @@
 
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { compareText } from '../../domain/derived/rotations.ts';
 import type { ArchiveRecord, RecordKind } from './record.ts';
 
@@ -27,10 +28,58 @@ export interface Listing {
   readonly foreign: string[];
 }
 
+/** DuckDB takes rows by the thousand, however large, so only a file's size bounds the memory that it needs. */
+const MAX_WEIGHT = 48 * 2 ** 20;
+const ROW_WEIGHT = 200;
+
 const NAME = /^((?:[\w-]|%[\dA-F]{2})+)\.(\d+)-(\d+)\.(\d+)-(\d+)\.(\d+)\.parquet$/;
 
 export function compareKeys(a: Key, b: Key): number {
-  return (a.stream === b.stream ? 0 : compareText(a.stream, b.stream)) || a.batch - b.batch || a.index - b.index;
+  return (
+    (a.stream === b.stream ? 0 : compareText(a.stream, b.stream)) || a.batch - b.batch || a.index - b.index
+  );
+}
+
+export function overlap(a: Span, b: Span): boolean {
+  return compareKeys(a.first, b.last) <= 0 && compareKeys(b.first, a.last) <= 0;
+}
+
+/** Neighbours of one stream, as many at a time as may be in memory. */
+export function runsOf(files: readonly ParquetFile[]): ParquetFile[][] {
+  const runs: ParquetFile[][] = [];
+  let weight = 0;
+  for (const file of files) {
+    if (runs.at(-1)?.[0].first.stream !== file.first.stream || weight + file.weight > MAX_WEIGHT) {
+      runs.push([]);
+      weight = 0;
+    }
+    runs[runs.length - 1].push(file);
+    weight += file.weight;
+  }
+  return runs;
+}
+
+export function spanOf(run: readonly Span[]): Span {
+  const weight = run.reduce((sum, each) => sum + each.weight, 0);
+  return { first: run[0].first, last: run[run.length - 1].last, weight };
+}
+
+/** The first of these records, in order, that no file holds, and as many after it as fit in one file with it. */
+export function firstMissing(
+  records: readonly ArchiveRecord[],
+  files: readonly Span[],
+): (Span & { readonly records: ArchiveRecord[] }) | undefined {
+  const missing: ArchiveRecord[] = [];
+  let [next, weight] = [0, 0];
+  for (const record of records) {
+    if (missing.length === 0) while (next < files.length && compareKeys(files[next].last, record) < 0) next++;
+    const isClear = next === files.length || compareKeys(record, files[next].first) < 0;
+    if (missing.length > 0 && (!isClear || weight >= MAX_WEIGHT)) break;
+    if (!isClear) continue;
+    missing.push(record);
+    weight += ROW_WEIGHT + (record.body?.length ?? 0) + (record.raw?.length ?? 0);
+  }
+  return missing[0] && { first: missing[0], last: missing[missing.length - 1], weight, records: missing };
 }
 
 export function nameOf({ first, last, weight }: Span): string {
@@ -47,10 +96,14 @@ export function partitionOf(folder: string, day: string, kind: RecordKind): stri
   return resolve(folder, `day=${day}`, `kind=${kind}`);
 }
 
-/** None, if there is no such folder. */
+/** None, if there is no such folder. One that is read while it changes can lack both the old name and the new. */
 export function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder);
+    for (let before: string[] | undefined; ;) {
+      const names = readdirSync(folder).sort();
+      if (isDeepStrictEqual(names, before)) return names;
+      before = names;
+    }
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
     throw error;
@@ -82,13 +135,18 @@ export function list(partition: string): Listing {
 /** The files of a day and kind in a network's folder, in order, which together hold each record once. */
 export function currentFiles(folder: string, day: string, kind: RecordKind): ParquetFile[] {
   const { current, foreign } = list(partitionOf(folder, day, kind));
-  if (foreign.length > 0) throw new Error(`${foreign[0]} is not one of the archive's files: move it elsewhere`);
+  if (foreign.length > 0)
+    throw new Error(`${foreign[0]} is not one of the archive's files: move it elsewhere`);
   return current;
+}
+
+export function quoted(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
 }
 
 /** What to put after `FROM`, for one file or more. The files have `day` and `kind` as columns too. */
 export function scanOf(files: readonly Pick<ParquetFile, 'path'>[]): string {
-  const patterns = files.map(({ path }) => `'${path.replaceAll("'", "''").replace(/[*?[]/g, '[$&]')}'`);
+  const patterns = files.map(({ path }) => quoted(path.replace(/[*?[]/g, '[$&]')));
   return `read_parquet([${patterns}], hive_partitioning = false)`;
 }
 

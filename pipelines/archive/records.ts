@@ -108,7 +108,10 @@ function sourceOf({ topic, source = 'http' }: Origin): string {
   return String(topic ?? source);
 }
 
-function eventContent({ arrival, status, reason }: Outcome, [line, station, unitType]: Facets): Content {
+function eventContent(
+  { arrival, status, reason }: Outcome,
+  [line, station, unitType, units]: Facets,
+): Content {
   const { event, origin = {} } = arrival;
   return {
     source: event.source ?? sourceOf(origin),
@@ -117,7 +120,7 @@ function eventContent({ arrival, status, reason }: Outcome, [line, station, unit
     status,
     reason,
     trips: 'trip' in event ? [event.trip] : undefined,
-    units: 'unit' in event && event.unit ? [event.unit] : undefined,
+    units: units ?? ('unit' in event && event.unit ? [event.unit] : undefined),
     conflict: 'conflict' in event ? event.conflict : undefined,
     line,
     station,

@@ -29,11 +29,19 @@ export async function* recordsIn(
       waiting.push(commit);
       const start = startOf(commit.journal);
       if (start === undefined) continue;
-      for (const each of waiting.splice(0)) records.push(recordsOf(each, start));
+      const { offset } = commit.journal[0];
+      for (const each of waiting.splice(0)) records.push(recordsOf(inZone(each, offset), start));
       last = commit.batch;
     }
-    if (last > 0) yield [records.flat(), last, rows.reduce((sum, { journal }) => sum + journal.length, 0)];
+    const bytes = rows.reduce((sum, row) => sum + row.journal.length + (row.originals?.length ?? 0), 0);
+    if (last > 0) yield [records.flat(), last, bytes];
   }
+}
+
+/** Until an event clock is set, the network's offset may not be known either. */
+function inZone(commit: Commit, offset: Seconds): Commit {
+  const [preamble, ...entries] = commit.journal;
+  return { ...commit, journal: [{ ...preamble, offset }, ...entries] };
 }
 
 function startOf([, ...entries]: Journal): Seconds | undefined {

@@ -1,36 +1,29 @@
 // The process that does one round of an `Archiver`.
 
 import { once } from 'node:events';
-import { addDays, toIso } from '../../domain/time.ts';
 import { History } from '../../mapstore/history.ts';
 import { openDatabase } from '../../mapstore/open.ts';
 import { storeUrl } from '../config.ts';
-import type { Notice, Round } from '../outlets/archiver.ts';
-import { reportDaily } from '../report/daily.ts';
-import { catchUp } from './catch-up.ts';
 import { archiveOf } from './place.ts';
-import { snapshotIfDue } from './snapshots.ts';
+import { doRound, type Notice, type Round } from './round.ts';
 
 function tell(notice: Notice): Promise<unknown> {
   return new Promise((resolve) => process.send?.(notice, undefined, undefined, resolve));
 }
 
-async function doRound({ config, leader, batch, now }: Round): Promise<void> {
-  const archive = await archiveOf(config);
-  const history = new History(
-    await openDatabase(storeUrl(config), { network: config.network, readonly: true }),
-  );
-  for await (const reached of catchUp(history, archive, batch)) await tell({ reached });
-  if (now > 0) {
-    const today = toIso(now, leader.offset).slice(0, 10);
-    await snapshotIfDue(history, archive, leader, today, now);
-    await reportDaily(config, archive, today);
-    if (config.archiveDays !== undefined) await archive.dropBefore(addDays(today, -config.archiveDays));
-  }
-  await archive.close();
-}
+// With its service gone, it ends at once: `exit` would wait for a query that is under way.
+const end = (): boolean => process.kill(process.pid, 'SIGKILL');
+if (!process.connected) end();
+process.on('disconnect', end);
 
-process.on('disconnect', () => process.exit(1));
-const [round] = await once(process, 'message');
-await doRound(round).catch(({ message }: Error) => tell({ error: message }));
+const [round] = (await once(process, 'message')) as [Round];
+try {
+  const { config } = round;
+  const archive = await archiveOf(config);
+  const database = await openDatabase(storeUrl(config), { network: config.network, readonly: true });
+  for await (const notice of doRound(round, new History(database), archive)) await tell(notice);
+  await Promise.all([archive.close(), database.close()]);
+} catch (error) {
+  await tell({ error: (error as Error).message });
+}
 process.exit();

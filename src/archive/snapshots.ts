@@ -35,7 +35,7 @@ export async function snapshotIfDue(
   now: Seconds,
 ): Promise<void> {
   for await (const page of archive.read({ day, kind: 'snapshot', stream: leader.stream, brief: true }))
-    if (page.some(({ time }) => now - time < SNAPSHOT_EVERY)) return;
+    if (page.some(({ time }) => Math.abs(now - time) < SNAPSHOT_EVERY)) return;
   const records = await snapshotOf(history, leader);
   if (records.length === 0) return;
   await archive.write(records.slice(0, -1));
@@ -51,6 +51,8 @@ async function snapshotOf(history: History, leader: Leader): Promise<ArchiveReco
     time = timeIn(entries) ?? time;
     pages.push(packr.pack(entries));
   }
+  // While input lags, the engine's clock is behind the wall clock by which commits are dated.
+  if (leader.settings.clock === 'wall') time = Math.max(time, Date.now() / 1000);
   // Another leader may have other settings.
   if (moment?.epoch !== leader.epoch || time === 0) return [];
   const recorder = new Recorder(moment.batch, leader);

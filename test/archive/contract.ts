@@ -188,7 +188,9 @@ export function archiveContract(open: () => Opener | Promise<Opener>) {
   test('days before one are dropped, and no others', async () => {
     const { archive, another } = await fresh();
     const days = ['2026-12-31', '2027-01-03', DAY, '2027-01-05'];
-    await archive.write(days.flatMap((day, at) => [record(at, 0, { day }), record(at, 1, { day, kind: 'input' })]));
+    await archive.write(
+      days.flatMap((day, at) => [record(at, 0, { day }), record(at, 1, { day, kind: 'input' })]),
+    );
     await archive.dropBefore(DAY);
     await archive.dropBefore(DAY);
 

@@ -1,0 +1,54 @@
+import { addDays, type Seconds, toIso } from '../../domain/time.ts';
+import type { History } from '../../mapstore/history.ts';
+import type { Archive } from '../../pipelines/archive/archive.ts';
+import type { Config } from '../config.ts';
+import { catchUp } from './catch-up.ts';
+import { type Leader, snapshotIfDue } from './snapshots.ts';
+
+/** What a leader tells the process of a round. */
+export interface Round {
+  readonly config: Config;
+  readonly leader: Leader;
+  /** The last commit, and its time. That is 0 while an event clock is not set. */
+  readonly batch: number;
+  readonly now: Seconds;
+}
+
+/** And what it hears back. After a `chore` has failed, the archive still has all commits. */
+export type Notice = { readonly reached: number } | { readonly error: string; readonly chore?: true };
+
+/** Archives the commits, and then does each chore whether or not the others fail. */
+export async function* doRound(
+  { config, leader, batch, now }: Round,
+  history: History,
+  archive: Archive,
+): AsyncIterable<Notice> {
+  const dayOf = (time: Seconds): string => toIso(time, leader.offset).slice(0, 10);
+  const today = dayOf(now);
+  const chores = {
+    'take a snapshot': () => snapshotIfDue(history, archive, leader, today, now),
+    'make the daily report': async () =>
+      config.reports !== undefined &&
+      (await import('../report/daily.ts')).reportDaily(config, archive, today),
+    // An event with a mistyped year can set an event clock far ahead, and that must not empty the archive.
+    'drop old days': () =>
+      config.archiveDays !== undefined &&
+      archive.dropBefore(addDays(dayOf(Math.min(now, Date.now() / 1000)), -config.archiveDays)),
+    'merge files': () => archive.mergeBefore?.(today),
+  };
+  let due = Object.keys(chores) as (keyof typeof chores)[];
+  try {
+    for await (const reached of catchUp(history, archive, batch)) yield { reached };
+  } catch (error) {
+    yield { error: (error as Error).message };
+    // It may be the disk that is full.
+    due = ['drop old days'];
+  }
+  for (const chore of now > 0 ? due : []) {
+    try {
+      await chores[chore]();
+    } catch (error) {
+      yield { error: `cannot ${chore}: ${(error as Error).message}`, chore: true };
+    }
+  }
+}
