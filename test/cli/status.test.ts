@@ -4,7 +4,7 @@ import { running } from '../service/running.ts';
 import { fromSource } from './command.ts';
 
 test('one node is well until it stops', async () => {
-  const { url, stop } = await running();
+  const { url, stop } = await running({ archive: 'off' });
   expect(await fromSource.run(['status', '--url', url])).toMatchObject({
     code: 0,
     stdout:

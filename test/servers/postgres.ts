@@ -49,7 +49,10 @@ async function freePort(): Promise<number> {
 }
 
 /** Starts PostgreSQL 15 or later on a free loopback port: a new one, or a streaming standby of another. */
-export async function startPostgres(primary?: TestPostgres): Promise<TestPostgres> {
+export async function startPostgres(
+  primary?: TestPostgres,
+  tuning: readonly string[] = [],
+): Promise<TestPostgres> {
   const [root, user, port] = [mkdtempSync(join(tmpdir(), 'omloop-postgres-')), owner(), await freePort()];
   const [folder, passwordFile] = [join(root, 'data'), join(root, 'password')];
   const asOwner = { ...user, cwd: root };
@@ -96,7 +99,7 @@ export async function startPostgres(primary?: TestPostgres): Promise<TestPostgre
   async function start(): Promise<void> {
     const settings = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'shared_buffers=32MB'];
     // The segments of a killed server would otherwise stay behind in /dev/shm.
-    settings.push('dynamic_shared_memory_type=mmap');
+    settings.push('dynamic_shared_memory_type=mmap', ...tuning);
     const flags = ['-D', folder, '-p', String(port), ...settings.flatMap((setting) => ['-c', setting])];
     let log = '';
     for (const until = Date.now() + START_TIMEOUT_MS; Date.now() < until; await sleep(50)) {
