@@ -1,15 +1,11 @@
 import { createReadStream } from 'node:fs';
-import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { Refusal } from '../domain/refusal.ts';
 import type { Arrival, Origin } from '../domain/round.ts';
 import { readJson } from './decode.ts';
 import { looksLikeFeed, MAX_FEED_BYTES } from './gtfs-realtime/capture.ts';
 import { MessageReader } from './infoplus/message-reader.ts';
-import { isGzip } from './infoplus/messages.ts';
-
-const MAX_LINE_CHARACTERS = 64_000_000;
+import { isUnreadable, LineSplitter, NOT_UTF8, reasonOf, unpacked } from './text-files.ts';
 
 export interface Fault {
   readonly origin: Origin;
@@ -54,41 +50,18 @@ export async function* readEventFile(path: string): AsyncGenerator<FilePart> {
     // No lines are valid JSON Lines, but a message or a capture of no bytes is a failed download.
     else if (/\.(xml|pb)(\.gz)?$/i.test(file)) throw new Refusal('the file is empty');
   } catch (error) {
-    if (!(error instanceof Refusal || 'errno' in (error as Error))) throw error;
+    if (!isUnreadable(error)) throw error;
     yield {
       bytes: 0,
       unzippedBytes: 0,
       arrivals: [],
-      faults: [{ origin: { file }, reason: explain(error as Error) }],
+      faults: [{ origin: { file }, reason: explain(error) }],
     };
   }
 }
 
-/** A file's content, unzipped if it is gzip. `onRead` is told of the bytes as they are on disk. */
-async function* unpacked(
-  source: AsyncIterable<Buffer>,
-  onRead: (bytes: number) => void,
-): AsyncGenerator<Buffer> {
-  const chunks = (async function* () {
-    for await (const chunk of source) {
-      onRead(chunk.length);
-      yield chunk;
-    }
-  })();
-  const { value: first } = await chunks.next();
-  if (!first) return;
-  const all = (async function* () {
-    yield first;
-    yield* chunks;
-  })();
-  // An error ends the last stream, so it is thrown here.
-  yield* isGzip(first) ? pipeline(all, createGunzip({ chunkSize: 1 << 18 }), () => {}) : all;
-}
-
-function explain({ code, message }: NodeJS.ErrnoException): string {
-  if (code?.startsWith('Z_')) return `not valid gzip: ${message}`;
-  if (code === 'ENOENT') return 'there is no such file';
-  return code === 'EISDIR' ? 'this is a folder; a GTFS plan goes after --plan' : message;
+function explain(error: NodeJS.ErrnoException): string {
+  return error.code === 'EISDIR' ? 'this is a folder; a GTFS plan goes after --plan' : reasonOf(error);
 }
 
 function readerFor(file: string, start: Buffer): Reader {
@@ -119,29 +92,20 @@ class CaptureReader {
 
 class LineReader {
   readonly #file: string;
-  readonly #decoder: InstanceType<typeof TextDecoder>;
-  #unfinished = '';
+  readonly #splitter: LineSplitter;
   #line = 0;
 
   constructor(file: string, encoding: string) {
     this.#file = file;
-    this.#decoder = new TextDecoder(encoding);
+    this.#splitter = new LineSplitter(encoding);
   }
 
   read(chunk: Buffer): Content {
-    const lines = this.#decoder.decode(chunk, { stream: true }).split(/\r\n|\n|\r(?!$)/);
-    lines[0] = this.#unfinished + lines[0];
-    this.#unfinished = lines.pop() as string;
-    if (this.#unfinished.length > MAX_LINE_CHARACTERS) {
-      throw new Refusal(
-        `line ${this.#line + lines.length + 1} is over ${MAX_LINE_CHARACTERS / 1e6} million characters`,
-      );
-    }
-    return this.#parse(lines);
+    return this.#parse(this.#splitter.split(chunk));
   }
 
   end(): Content {
-    return this.#parse([this.#unfinished + this.#decoder.decode()]);
+    return this.#parse([this.#splitter.end()]);
   }
 
   #parse(lines: readonly string[]): Content {
@@ -155,7 +119,7 @@ class LineReader {
         throw new Refusal('this is indented JSON; put each event on one line of its own (JSON Lines)');
       }
       try {
-        if (text.includes('\uFFFD')) throw new Refusal('the text is not UTF-8; save the file as UTF-8');
+        if (text.includes('\uFFFD')) throw new Refusal(NOT_UTF8);
         for (const event of readJson(text)) arrivals.push({ event, origin });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;

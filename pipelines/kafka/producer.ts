@@ -47,6 +47,14 @@ export class Producer {
   }
 }
 
+/** One that needs no transactions. */
+export async function newProducer(cluster: Cluster): Promise<Producer> {
+  const { producerId, producerEpoch } = await cluster.persist(async () =>
+    (await cluster.anyBroker()).initProducerId({ transactionTimeout: 0 }),
+  );
+  return new Producer(cluster, { producerId, producerEpoch });
+}
+
 function* inRequests(messages: Message[]): Generator<Message[]> {
   let start = 0;
   let bytes = 0;

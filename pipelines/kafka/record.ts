@@ -53,6 +53,17 @@ export class KafkaRecord implements TopicPartition {
     return bytes.toString('utf8', keyAt, keyAt + keyLength);
   }
 
+  /** The value, read as UTF-8. */
+  get valueText(): string | null {
+    return this.value?.toString() ?? null;
+  }
+
+  /** Without the rest of its fetch. */
+  toJSON(): object {
+    const { topic, partition, offset, timestamp, keyText, valueText } = this;
+    return { topic, partition, offset, timestamp, key: keyText, value: valueText };
+  }
+
   #view(at: number, length: number): Buffer | null {
     return length < 0 ? null : this.bytes.subarray(at, at + length);
   }

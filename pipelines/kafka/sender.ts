@@ -3,7 +3,7 @@ import type { Event } from '../../domain/events/schemas.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { Cluster } from './cluster.ts';
 import { partitionOfKey } from './kafkajs.ts';
-import { MAX_REQUEST_BYTES, type Parcel, Producer } from './producer.ts';
+import { MAX_REQUEST_BYTES, newProducer, type Parcel, type Producer } from './producer.ts';
 import type { Message } from './protocol.ts';
 import { sizeOf } from './record-encoder.ts';
 import { type Route, routeOf } from './routes.ts';
@@ -90,11 +90,4 @@ function toMessage(event: Event, value: Message['value'], contentType: string): 
   if (size > MAX_REQUEST_BYTES)
     throw new Refusal(`${event.type} ${key} takes ${size} bytes, over Kafka's 1 MB`);
   return message;
-}
-
-async function newProducer(cluster: Cluster): Promise<Producer> {
-  const { producerId, producerEpoch } = await cluster.persist(async () =>
-    (await cluster.anyBroker()).initProducerId({ transactionTimeout: 0 }),
-  );
-  return new Producer(cluster, { producerId, producerEpoch });
 }

@@ -13,6 +13,8 @@ import { inputTopics, type Offset, partitionName, type TopicPartition } from './
 export type { KafkaRecord, Offset };
 
 export interface SourceOptions {
+  /** To read in place of the service's topics. Its consumer group is then left alone. */
+  topics?: readonly string[];
   /** A partition with none starts at its beginning. */
   offsets: Offset[];
   /** For a partition with no offset: the timestamp to start at, if not at the beginning. */
@@ -61,13 +63,12 @@ export class KafkaSource {
     this.#session = new Session('Kafka source', options.log);
     this.#positions = new Positions(options.offsets, options.log);
     this.#mirror = new OffsetMirror(settings.topicPrefix, this.#positions, options.log);
-    this.#mirror.note(options.offsets);
+    if (!options.topics) this.#mirror.note(options.offsets);
   }
 
   start(): void {
-    const topics = [
-      ...new Set([...inputTopics(this.#settings.topicPrefix), ...(this.#settings.otherTopics ?? [])]),
-    ];
+    const { topicPrefix, otherTopics = [] } = this.#settings;
+    const topics = [...new Set(this.#options.topics ?? [...inputTopics(topicPrefix), ...otherTopics])];
     void this.#session.run(
       () => new Cluster(this.#settings, topics, this.#options.log),
       (cluster) => this.#consume(cluster),
@@ -86,6 +87,13 @@ export class KafkaSource {
     const leaderless = partitions.filter(({ leader }) => !leader).map(partitionName);
     if (leaderless.length > 0) return { ...status, error: `no leader for ${leaderless.join(', ')}` };
     return { ...status, lag: this.#positions.lag(partitions) };
+  }
+
+  /** The partitions that have more than has been taken, or may have. Undefined until they are known. */
+  backlog(): string[] | undefined {
+    return this.#cluster?.partitions
+      .filter((partition) => this.#positions.lag([partition]) !== 0)
+      .map(partitionName);
   }
 
   /** Copies offsets that are safely stored to the consumer group named after the topic prefix. */
@@ -155,6 +163,11 @@ export class KafkaSource {
       const rest = backlogAfter(reply, positions);
       ahead = rest && fetchFrom(broker, rest);
       ahead?.catch(() => {});
+      for (const fetched of reply.filter(({ outOfRange }) => !outOfRange)) {
+        const position = this.#positions.of(fetched);
+        // A reply that was fetched ahead may be older than the last measure.
+        position.end = Math.max(position.end ?? 0, fetched.stableEnd);
+      }
       for (const fetched of reply) {
         const position = this.#positions.of(fetched);
         if (fetched.outOfRange) {
@@ -163,8 +176,6 @@ export class KafkaSource {
           this.#positions.relocate(position, start.next, end.next);
           continue;
         }
-        // A reply that was fetched ahead may be older than the last measure.
-        position.end = Math.max(position.end ?? 0, fetched.stableEnd);
         if (fetched.batches.length === 0) continue;
         for await (const delivery of unpack(fetched, position)) {
           await this.#deliver(delivery, position, cluster.signal);

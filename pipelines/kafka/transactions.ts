@@ -49,7 +49,10 @@ export async function takeOver(cluster: Cluster, name: string): Promise<Transact
     const added = partitions.filter((partition) => !joined.has(partitionName(partition)));
     if (added.length === 0) return;
     const broker = await cluster.broker(coordinator);
-    const topics = added.map(({ topic, partition }) => ({ topic, partitions: [partition] }));
+    const topics = byTopic(added, () => ({})).map(({ topic, partitions }) => ({
+      topic,
+      partitions: partitions.map(({ partition }) => partition),
+    }));
     await Promise.all([
       whenFree(() => broker.addPartitionsToTxn({ ...identity, topics })),
       joined.size === 0 && whenFree(() => broker.addOffsetsToTxn(group)),

@@ -101,7 +101,8 @@ class WindowOperator<Item, State, Value> implements Operator<Item> {
       const first = Math.floor((Math.max(time, this.#watermark) - size - offset) / step) + 1;
       if (this.#end(last) <= this.#watermark)
         throw new Refusal(`it is late: its window closed at ${new Date(this.#end(last) * 1000).toJSON()}`);
-      for (let number = Math.min(first, last); number <= last; number++) this.#window(number).add(key, record);
+      for (let number = Math.min(first, last); number <= last; number++)
+        this.#window(number).add(key, record);
       if (time > this.#newestInBatch) this.#newestInBatch = time;
     } catch (error) {
       this.#passage.fail(this.#aggregation.name, error, record);
@@ -112,7 +113,9 @@ class WindowOperator<Item, State, Value> implements Operator<Item> {
     if (this.#passage.finite && !ended) return;
     const { size, early } = this.#windows;
     this.#watermark = Math.max(this.#watermark, this.#reached());
-    const due = [...this.#open.keys()].filter((number) => ended || early || this.#end(number) <= this.#watermark);
+    const due = [...this.#open.keys()].filter(
+      (number) => ended || early || this.#end(number) <= this.#watermark,
+    );
     for (const number of due.sort((a, b) => a - b)) {
       const end = this.#end(number);
       if (ended) this.#watermark = Math.max(this.#watermark, end);
@@ -124,7 +127,10 @@ class WindowOperator<Item, State, Value> implements Operator<Item> {
   }
 
   save(): SavedWindows<State> {
-    const open = Array.from(this.#open, ([number, groups]): [number, SavedGroups<State>] => [number, groups.save()]);
+    const open = Array.from(this.#open, ([number, groups]): [number, SavedGroups<State>] => [
+      number,
+      groups.save(),
+    ]);
     return [this.#watermark, this.#newestByLane, open];
   }
 
@@ -153,7 +159,8 @@ class WindowOperator<Item, State, Value> implements Operator<Item> {
     const { time, lateness = 0 } = this.#windows;
     if (finite) return -Infinity;
     if (!time) return now;
-    const { lane = '', behind = [] } = batch;
+    const { lane = '' } = batch;
+    const behind = batch.behind?.() ?? [];
     const newest = (name: string): Seconds => this.#newestByLane.get(name) ?? -Infinity;
     this.#newestByLane.set(lane, Math.max(newest(lane), this.#newestInBatch));
     this.#newestInBatch = -Infinity;

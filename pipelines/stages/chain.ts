@@ -1,4 +1,3 @@
-import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
 import type { Batch, Fault } from './contracts.ts';
 import { type Operator, type Passage, type Push, type Stage, StageError } from './stage.ts';
@@ -49,7 +48,7 @@ export class Chain implements Passage {
     if (error instanceof StageError) throw error;
     const { batch } = this;
     const origin = this.#index < batch.records.length ? batch.origin?.(this.#index) : undefined;
-    if (!(error instanceof Refusal || error instanceof SyntaxError)) throw new StageError(stage, error, origin);
+    if (!isBadInput(error)) throw new StageError(stage, error, origin);
     this.#onFault({ stage, reason: error.message, origin, record });
   }
 
@@ -61,4 +60,9 @@ export class Chain implements Passage {
     const stateful = this.#operators.filter(({ absorb }) => absorb);
     for (const [index, state] of states.entries()) stateful[index].absorb?.(state);
   }
+}
+
+/** By name, since a pipeline's file may import another copy of this package. */
+function isBadInput(error: unknown): error is Error {
+  return error instanceof Error && ['Refusal', 'SyntaxError'].includes(error.name);
 }

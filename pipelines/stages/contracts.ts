@@ -1,5 +1,6 @@
 import type { Seconds } from '../../domain/time.ts';
 import type { KafkaSettings, Log } from '../kafka/settings.ts';
+import type { CheckpointFile } from './checkpoint.ts';
 
 /** Records travel together: a promise for each would cost far more than the work on it. */
 export interface Batch<Item> {
@@ -11,7 +12,7 @@ export interface Batch<Item> {
   /** For a source that reads several sequences side by side, such as partitions: the one that these are from. */
   readonly lane?: string;
   /** The lanes that have a backlog. No window closes that one of them has yet to get past. */
-  readonly behind?: readonly string[];
+  behind?(): readonly string[];
   /** Names a record for whoever has to mend it, as in `reports.txt:12`. */
   origin?(index: number): string;
   /** Takes a failure that would have ended a run without aggregates, for a source that will offer the records again. */
@@ -37,6 +38,8 @@ export interface Servers {
 export interface Reading extends Servers {
   /** That of the last batch before the checkpoint, if there is one. */
   readonly position: unknown;
+  /** Only these, where threads share the source. */
+  readonly parts?: Iterable<string>;
   readonly signal: AbortSignal;
   readonly log: Log;
   setAside(fault: Omit<Fault, 'stage'>): void;
@@ -51,22 +54,16 @@ export interface Source<Item> {
    * input it gives an empty batch about once a second, so that windows close and checkpoints are made.
    */
   read(reading: Reading): AsyncIterable<Batch<Item>>;
-  /** For finite input that threads can share. */
-  divide?(reading: Reading): Promise<Division>;
-  readPart?(part: unknown, reading: Reading): AsyncIterable<Batch<Item>>;
-}
-
-/** What is left to read, in parts that can be posted to a thread, and the position after all of them. */
-export interface Division {
-  readonly parts: readonly unknown[];
-  readonly position: unknown;
+  /**
+   * For finite input that threads can share: the names of its parts. Its position must then be a `Map` from those
+   * names to how far each has been read.
+   */
+  parts?(reading: Reading): Promise<string[]>;
 }
 
 export interface Writing extends Servers {
-  /** The file for this pipeline's checkpoints. Undefined if it makes none. */
-  readonly checkpoint: string | undefined;
-  /** That file's name without its extension, by which a server knows the pipeline. */
-  readonly name: string | undefined;
+  /** Undefined if the run makes no checkpoints. */
+  readonly file: CheckpointFile | undefined;
   readonly log: Log;
   setAside(fault: Omit<Fault, 'stage'>): void;
 }

@@ -1,5 +1,7 @@
-import { type Checkpoint, pack, writeCheckpoint } from './checkpoint.ts';
-import type { RunOptions, Sink, Writer } from './contracts.ts';
+import { serialize } from 'node:v8';
+import type { Seconds } from '../../domain/time.ts';
+import type { Checkpoint, CheckpointFile } from './checkpoint.ts';
+import type { Sink, Writer } from './contracts.ts';
 import { StageError } from './stage.ts';
 
 /** A transactional sink's output waits for the next checkpoint, which comes sooner when there is this much. */
@@ -11,7 +13,7 @@ const CHECKPOINT_SHARE = 0.2;
 export class Delivery {
   readonly #sink: Sink<unknown>;
   readonly #writer: Writer<unknown>;
-  readonly #file: string | undefined;
+  readonly #file: CheckpointFile | undefined;
   readonly #everyMilliseconds: number;
   readonly #take: () => Checkpoint;
   #held: unknown[][] = [];
@@ -19,11 +21,17 @@ export class Delivery {
   #unsaved = false;
   #dueAt: number;
 
-  constructor(sink: Sink<unknown>, writer: Writer<unknown>, options: RunOptions, take: () => Checkpoint) {
+  constructor(
+    sink: Sink<unknown>,
+    writer: Writer<unknown>,
+    file: CheckpointFile | undefined,
+    every: Seconds,
+    take: () => Checkpoint,
+  ) {
     this.#sink = sink;
     this.#writer = writer;
-    this.#file = options.checkpoint;
-    this.#everyMilliseconds = 1000 * (options.checkpointSeconds ?? 1);
+    this.#file = file;
+    this.#everyMilliseconds = 1000 * every;
     this.#take = take;
     this.#dueAt = performance.now() + this.#everyMilliseconds;
   }
@@ -42,10 +50,10 @@ export class Delivery {
   async checkpoint(): Promise<void> {
     if (!this.#file || !this.#unsaved) return;
     const began = performance.now();
-    const bytes = pack(this.#take());
+    const bytes = serialize(this.#take());
     const cost = performance.now() - began;
     if (this.#sink.transactional) await this.#write(this.#held.splice(0).flat(), bytes);
-    else await writeCheckpoint(this.#file, bytes);
+    else this.#file.set('checkpoint', bytes);
     this.#heldRecords = 0;
     this.#unsaved = false;
     this.#dueAt = began + Math.max(this.#everyMilliseconds, cost / CHECKPOINT_SHARE);

@@ -76,7 +76,8 @@ export class Flow<Item> {
 
   /** As in `2 flatMap words`. */
   #name(kind: string, work: unknown, given: string | undefined): string {
-    const name = given ?? `${this.#stages.length + 1} ${kind} ${(work as { name?: string })?.name ?? ''}`.trim();
+    const name =
+      given ?? `${this.#stages.length + 1} ${kind} ${(work as { name?: string })?.name ?? ''}`.trim();
     if (typeof work !== 'function' || Object.prototype.toString.call(work).includes('Async'))
       throw new Refusal(`stage "${name}" needs a function that is not async`);
     return name;

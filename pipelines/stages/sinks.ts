@@ -10,10 +10,8 @@ export function callback<Item>(write: (records: Item[]) => unknown, name = 'call
 
 /** A line of JSON for each record. After a crash, the lines that followed the checkpoint are written again. */
 export function log(stream: Writable = process.stdout): Sink<unknown> {
-  return callback(
-    (records) => promisify<string>(stream.write.bind(stream))(records.map((record) => `${JSON.stringify(record)}\n`).join('')),
-    'log',
-  );
+  const write = promisify((text: string, done: (error?: Error | null) => void) => stream.write(text, done));
+  return callback((records) => write(records.map((record) => `${JSON.stringify(record)}\n`).join('')), 'log');
 }
 
 /**
@@ -28,7 +26,8 @@ export function gridMap<Value>(
   const write = (entries: Entry[]): void =>
     grid.transact(() => {
       for (const { key, value } of entries) {
-        if (typeof key !== 'string') throw new TypeError(`a map's key must be text, and this is ${JSON.stringify(key)}`);
+        if (typeof key !== 'string')
+          throw new TypeError(`a map's key must be text, and this is ${JSON.stringify(key)}`);
         map.set(key, value);
       }
     });

@@ -26,10 +26,16 @@ export function tumbling<Item>(size: Seconds, options?: WindowOptions<Item>): Wi
 }
 
 /** A window of `size` begins every `step`. */
-export function sliding<Item>(size: Seconds, step: Seconds, options: WindowOptions<Item> = {}): Windows<Item> {
+export function sliding<Item>(
+  size: Seconds,
+  step: Seconds,
+  options: WindowOptions<Item> = {},
+): Windows<Item> {
   const { lateness = 0, offset = 0 } = options;
   if (![size, step, lateness, offset].every(Number.isFinite) || step <= 0 || lateness < 0)
-    throw new Refusal("a window's size, step, lateness and offset are numbers of seconds, the first two above 0");
+    throw new Refusal(
+      "a window's size, step, lateness and offset are numbers of seconds, the first two above 0",
+    );
   if (size < step || size > MAX_OVERLAP * step)
     throw new Refusal(`a window's size must be 1 to ${MAX_OVERLAP} times its step`);
   return { ...options, size, step };

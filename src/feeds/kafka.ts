@@ -4,6 +4,8 @@ import type { Seconds } from '../../domain/time.ts';
 import type { InputOffset, Store } from '../../mapstore/store.ts';
 import { CONTENT_TYPES, decodeEvents, encodingOf } from '../../pipelines/decode.ts';
 import { type KafkaRecord, KafkaSink, KafkaSource, topicNames } from '../../pipelines/kafka/index.ts';
+import { Handover } from '../../pipelines/stages/handover.ts';
+import { callback, from } from '../../pipelines/stages/index.ts';
 import type { Config } from '../config.ts';
 import { kafkaSettings } from '../kafka-settings.ts';
 import type { Input } from '../loop/input.ts';
@@ -15,6 +17,11 @@ import { Stamps } from './stamps.ts';
 const LAGGING_AFTER: Seconds = 5;
 
 const MAX_RECORD_BYTES = 16 * 2 ** 20;
+
+interface Stamped {
+  readonly record: KafkaRecord;
+  readonly reached: InputOffset;
+}
 
 export interface KafkaParts {
   readonly config: Config;
@@ -32,6 +39,7 @@ export class KafkaFeed implements Feed {
   readonly #contentTypes: ReadonlyMap<string, string>;
   readonly #newest = new Map<string, Seconds>();
   readonly #stamps: Stamps;
+  readonly #stopping = new AbortController();
   readonly #leaveLoop: () => void;
   #queued = 0;
   /** The last moment up to which everything on the brokers is known to be stored. */
@@ -47,13 +55,14 @@ export class KafkaFeed implements Feed {
       ...config.infoplusTopics.map((topic) => [topic, 'application/xml'] as const),
     ]);
     this.#stamps = new Stamps(offsets);
+    const fetched = new Handover<KafkaRecord>('kafka');
     this.source = new KafkaSource(
       { ...settings, otherTopics: config.infoplusTopics },
       {
         offsets: offsets.filter(({ next }) => next >= 0),
         startAt: (partition) => this.#stamps.startAt(partition),
         log,
-        onRecords: (records) => this.#hand(loop, records),
+        onRecords: (records) => fetched.offer({ records }),
       },
     );
     this.sink = new KafkaSink(settings, {
@@ -74,6 +83,12 @@ export class KafkaFeed implements Feed {
     };
     loop.on('commit', follow);
     this.#leaveLoop = () => loop.off('commit', follow);
+    // It needs no checkpoint: the loop stores each record's offset together with its effects.
+    void from(fetched)
+      .map((record) => ({ record, reached: this.#stamps.of(record)(record) }), 'stamp')
+      .filter((stamped): stamped is Stamped => stamped.reached !== undefined, 'drop repeats')
+      .to(callback((records) => this.#hand(loop, records), 'commit loop'))
+      .run({ signal: this.#stopping.signal, log });
     this.source.start();
     this.sink.start();
   }
@@ -109,6 +124,7 @@ export class KafkaFeed implements Feed {
   }
 
   stop(): Promise<void> {
+    this.#stopping.abort();
     return this.source.stop();
   }
 
@@ -118,26 +134,17 @@ export class KafkaFeed implements Feed {
     return this.sink.stop();
   }
 
-  #hand(loop: Loop, records: readonly KafkaRecord[]): Promise<void> {
+  #hand(loop: Loop, records: readonly Stamped[]): Promise<void> {
     const received = performance.now();
     this.#queued += records.length;
-    for (const { topic, timestamp } of records) {
-      this.#newest.set(topic, Math.max(this.#newest.get(topic) ?? 0, timestamp / 1000));
+    for (const { record } of records) {
+      this.#newest.set(record.topic, Math.max(this.#newest.get(record.topic) ?? 0, record.timestamp / 1000));
     }
-    return loop.feed(this.#readAll(records, received));
+    // A record is decoded only when the loop has room for it.
+    return loop.feed(records.values().map((stamped) => this.#read(stamped, received)));
   }
 
-  /** A record is decoded only when the loop has room for it. */
-  *#readAll(records: readonly KafkaRecord[], receivedMilliseconds: number): Iterable<Input> {
-    const offsetOf = this.#stamps.of(records[0]);
-    for (const record of records) {
-      const offset = offsetOf(record);
-      if (offset) yield this.#read(record, offset, receivedMilliseconds);
-      else this.#queued--;
-    }
-  }
-
-  #read(record: KafkaRecord, reached: InputOffset, receivedMilliseconds: number): Input {
+  #read({ record, reached }: Stamped, receivedMilliseconds: number): Input {
     const { topic, partition, offset, value } = record;
     const contentType = (record.contentType ?? this.#contentTypes.get(topic) ?? '').slice(0, 200);
     const original = { bytes: value ?? new Uint8Array(), contentType };

@@ -1,6 +1,14 @@
 import type { Logger } from 'pino';
 import { MINUTE, type Seconds } from '../../domain/time.ts';
-import { feedName, pollFeed, readFeed, type Feed as Snapshot } from '../../pipelines/gtfs-realtime/index.ts';
+import {
+  type FeedReading,
+  feedName,
+  pollFeed,
+  readFeed,
+  type Feed as Snapshot,
+} from '../../pipelines/gtfs-realtime/index.ts';
+import { Handover } from '../../pipelines/stages/handover.ts';
+import { callback, from } from '../../pipelines/stages/index.ts';
 import type { Config } from '../config.ts';
 import type { Loop } from '../loop/loop.ts';
 import type { Feed, FeedStatus } from './feed.ts';
@@ -8,6 +16,12 @@ import type { PlanDays } from './plan-days.ts';
 import { sourceOf } from './sources.ts';
 
 const STALE_AFTER = 5 * MINUTE;
+
+interface Polled {
+  readonly snapshot: Snapshot;
+  readonly bytes: Uint8Array;
+  readonly receivedAt: Seconds;
+}
 
 /** Polls one GTFS-Realtime feed, and applies each snapshot as a whole. */
 export class RealtimeFeed implements Feed {
@@ -32,12 +46,30 @@ export class RealtimeFeed implements Feed {
       this.#error = message;
       this.#log.warn({ reason: message }, 'cannot poll a feed');
     };
+    const { signal } = this.#stopping;
+    const polled = new Handover<Polled>(this.#name);
+    void from(polled)
+      .map((each) => this.#read(each), 'match trips')
+      .to(callback(([reading]) => this.#apply(reading), 'commit loop'))
+      .run({
+        signal,
+        log,
+        // Nothing is set aside: the poller offers a snapshot again until it has been stored.
+        onFault({ reason }) {
+          throw new Error(reason);
+        },
+      });
     pollFeed(url, {
       headers: { ...Object.fromEntries(config.realtimeHeader), ...headers },
       intervalSeconds: config.realtimeInterval,
       timeoutSeconds: config.realtimeTimeout,
-      signal: this.#stopping.signal,
-      onFeed: (snapshot, bytes) => this.#apply(snapshot, bytes),
+      signal,
+      async onFeed(snapshot, bytes) {
+        const receivedAt = Date.now() / 1000;
+        const live = loop.engine.railway.settings.clock === 'wall';
+        await days?.around(live ? receivedAt : (snapshot.timestamp ?? receivedAt));
+        await polled.offer({ records: [{ snapshot, bytes, receivedAt }] });
+      },
       onError,
     }).catch(onError);
   }
@@ -53,29 +85,27 @@ export class RealtimeFeed implements Feed {
     this.#stopping.abort();
   }
 
-  async #apply(snapshot: Snapshot, bytes: Uint8Array): Promise<void> {
-    const receivedAt = Date.now() / 1000;
-    const { timetable, railway } = this.#loop.engine;
-    const made = snapshot.timestamp ?? receivedAt;
-    await this.#days?.around(railway.settings.clock === 'wall' ? receivedAt : made);
-    const source = this.#source;
+  #read(polled: Polled): Polled & FeedReading {
+    const { snapshot, receivedAt } = polled;
+    const { timetable } = this.#loop.engine;
     const keys = this.#days?.keys ?? new Map();
-    const { events, matched, unmatched, faults } = readFeed(snapshot, {
-      source,
-      timetable,
-      keys,
-      receivedAt,
-      oneFeed: true,
-    });
+    return {
+      ...polled,
+      ...readFeed(snapshot, { source: this.#source, timetable, keys, receivedAt, oneFeed: true }),
+    };
+  }
+
+  async #apply(reading: Polled & FeedReading): Promise<void> {
+    const { snapshot, bytes, receivedAt, events, matched, unmatched, faults } = reading;
     const original = { bytes, contentType: 'application/x-protobuf' };
     await this.#loop.submit({
-      origin: { source },
+      origin: { source: this.#source },
       events,
       original,
       receivedMilliseconds: performance.now(),
     });
 
-    this.#newest = made;
+    this.#newest = snapshot.timestamp ?? receivedAt;
     this.#unmatched = unmatched.length;
     this.#error = matched === 0 && unmatched.length > 0 ? 'none of its trips is in the plan' : undefined;
     if (faults.length > 0)

@@ -1,0 +1,72 @@
+import type { Stats } from 'node:fs';
+import { open, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { pause } from '../kafka/session.ts';
+import type { Reading, Source } from './contracts.ts';
+import { type FilePositions, identityOf, readFile, stampOf } from './file-reader.ts';
+import { type FileOptions, filesIn, PATIENCE } from './files.ts';
+
+/** The lines of the files that are in a folder or come into it, and those that are added to them. It changes no file. */
+export function watchedFolder(path: string, { match, settleSeconds = 2 }: FileOptions = {}): Source<string> {
+  const folder = resolve(path);
+  const settleMilliseconds = settleSeconds * 1000;
+  return {
+    name: `folder ${folder}`,
+    async *read(reading) {
+      const position: FilePositions = (reading.position as FilePositions | undefined) ?? new Map();
+      const named = new Set<string | undefined>();
+      const nameOnce: Reading['setAside'] = (fault) => {
+        if (!named.has(fault.origin)) reading.setAside(fault);
+        named.add(fault.origin);
+      };
+      let since = new Map<string, number>();
+      // Looking, unlike the system's notices, also works on a network share.
+      for (; !reading.signal.aborted; await pause(Math.min(1000, settleMilliseconds / 2), reading.signal)) {
+        const present = await statsOf(await filesIn(folder, match, nameOnce));
+        followNames(position, present);
+        const now = performance.now();
+        const changed = [...present].filter(([file, stats]) => position.get(file)?.stamp !== stampOf(stats));
+        since = new Map(changed.map(([, stats]) => [stampOf(stats), since.get(stampOf(stats)) ?? now]));
+        for (const [file, stats] of changed) {
+          const quiet = now - (since.get(stampOf(stats)) ?? now);
+          if (quiet < settleMilliseconds) continue;
+          if (quiet < PATIENCE * settleMilliseconds && !(await endsInLineEnd(file, stats))) continue;
+          // Files come in no order of time, so no window closes until all that are ready have been read.
+          for await (const batch of readFile(file, stats, position, reading))
+            yield { ...batch, behind: () => [folder] };
+        }
+        yield { records: [] };
+      }
+    },
+  };
+}
+
+async function statsOf(paths: readonly string[]): Promise<Map<string, Stats>> {
+  const all = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
+  return new Map(all.flatMap((stats, index) => (stats?.isFile() ? [[paths[index], stats]] : [])));
+}
+
+/** A file that was renamed keeps its progress, and one that is gone is forgotten. */
+function followNames(position: FilePositions, present: ReadonlyMap<string, Stats>): void {
+  const names = new Map(present.entries().map(([file, stats]) => [identityOf(stats), file]));
+  const renamed: FilePositions = new Map();
+  for (const [file, progress] of position) {
+    const stats = present.get(file);
+    if (stats && identityOf(stats) === progress.identity) continue;
+    const name = names.get(progress.identity);
+    if (name) renamed.set(name, progress);
+    if (name || !stats) position.delete(file);
+  }
+  for (const [file, progress] of renamed) position.set(file, progress);
+}
+
+async function endsInLineEnd(path: string, { size }: Stats): Promise<boolean> {
+  if (size === 0 || /\.gz$/i.test(path)) return true;
+  try {
+    await using file = await open(path);
+    const { buffer } = await file.read(Buffer.alloc(2), 0, 2, Math.max(0, size - 2));
+    return /[\r\n]\0?$/.test(buffer.toString('latin1'));
+  } catch {
+    return true;
+  }
+}
