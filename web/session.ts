@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Me, SignInMethod } from '../domain/api.ts';
 import type { Phrase } from '../domain/language.ts';
+import { useIsPast } from './state/past.ts';
 
 const RETRY_MILLISECONDS = 1000;
 const TIMEOUT_MILLISECONDS = 5000;
@@ -29,9 +30,10 @@ export async function refreshSession(): Promise<void> {
   useSession.setState(session, true);
 }
 
-/** False for a viewer. */
+/** False for a viewer, and for anyone who looks back. */
 export function useMayAct(): boolean {
-  return useSession((session) => session.state === 'signed-in' && session.me.role !== 'viewer');
+  const isPast = useIsPast();
+  return useSession((session) => session.state === 'signed-in' && session.me.role !== 'viewer') && !isPast;
 }
 
 /** Exchanges a token for the session cookie. Gives the reason if that fails. */

@@ -1,4 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
+import { useLive } from '../state/live.ts';
+import { pastUrl } from '../state/past.ts';
 
 const TIMEOUT_MILLISECONDS = 20_000;
 /** Lets the arrow keys pass a row without a question being asked about it. */
@@ -20,9 +22,16 @@ export interface Answer<Body> extends Pick<Received<Body>, 'body' | 'failed'> {
 
 /**
  * Asks the service, and asks again at most once a `pause` while `version` keeps changing or the question
- * fails. While it is `held`, an answer is replaced only by `again`.
+ * fails. While it is `held`, an answer is replaced only by `again`. A desk that looks back asks about that time.
  */
-export function useAnswer<Body>(url: string, version: string, pause: number, held = false): Answer<Body> {
+export function useAnswer<Body>(
+  question: string,
+  version: string,
+  pause: number,
+  held = false,
+): Answer<Body> {
+  const past = useLive((live) => live.past);
+  const url = past === undefined ? question : pastUrl(question, past);
   const [received, setReceived] = useState<Received<Body>>();
   const [forced, setForced] = useState(false);
   const latest = useRef(version);

@@ -24,7 +24,7 @@ const DETAILS = {
 function Overview(): ReactNode {
   const words = useWords(WORDS);
   const reports = useReports();
-  const live = useLive(({ connection }) => connection === 'live');
+  const live = useLive(({ connection }) => connection === 'live' || connection === 'past');
   const [limit, setLimit] = useState(PAGE);
   return (
     <>

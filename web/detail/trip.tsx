@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { DeskTrip } from '../../domain/desk/types.ts';
 import { stationName } from '../incidents/titles.ts';
 import { useWords } from '../language.ts';
+import { History } from '../past/story.tsx';
 import { arrivalAt, departureFrom, forecast } from '../pictures/forecast.ts';
 import { useLive } from '../state/live.ts';
 import { Causes } from './causes.tsx';
@@ -62,6 +63,7 @@ export function TripDetail({ id }: { id: string }): ReactNode {
         </table>
         <small>{words.callsHint}</small>
       </Part>
+      <History of="trip" id={id} />
     </>
   );
 }

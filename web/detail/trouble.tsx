@@ -7,9 +7,11 @@ import { TimeLeft } from '../incidents/lines.tsx';
 import { isOfSource, placeOf, titlesOf } from '../incidents/titles.ts';
 import { useKindName } from '../kinds.ts';
 import { useClock, useWords } from '../language.ts';
+import { History } from '../past/story.tsx';
 import { SeverityMark } from '../severity.tsx';
 import { tripKeys } from '../state/focus.ts';
 import { useLive } from '../state/live.ts';
+import { useIsPast } from '../state/past.ts';
 import { usePreferences } from '../state/view.ts';
 import { Causes } from './causes.tsx';
 import { CheckedFixes } from './fixes.tsx';
@@ -37,6 +39,12 @@ function useLast<Value>(value: Value | undefined): Value | undefined {
   return last.current;
 }
 
+/** In the past it may as well be yet to open. */
+function Gone(): ReactNode {
+  const words = useWords(WORDS);
+  return useIsPast() ? <p className="quiet">{words.notThen}</p> : <p className="good">✓ {words.gone}</p>;
+}
+
 function Urgency({ conflicts }: { conflicts: readonly Conflict[] }): ReactNode {
   const words = useWords(WORDS);
   const clock = useClock();
@@ -51,16 +59,17 @@ function Urgency({ conflicts }: { conflicts: readonly Conflict[] }): ReactNode {
 
 export function IncidentDetail({ id }: { id: string }): ReactNode {
   const words = useWords(WORDS);
+  const isPast = useIsPast();
   const incident = useIncidents().find((each) => each.id === id);
   const title = useLast(incident)?.title ?? words.incident;
   return (
     <>
       <Heading kind={words.incident} title={title}>
-        {incident ? <Urgency conflicts={incident.conflicts} /> : <p className="good">✓ {words.gone}</p>}
+        {incident ? <Urgency conflicts={incident.conflicts} /> : <Gone />}
         {incident && <Marks incident={id} title={title} conflicts={incident.conflicts} />}
       </Heading>
       <Causes kind="incident" id={id} />
-      {incident && <CheckedFixes of="incidents" id={id} conflicts={incident.conflicts} />}
+      {incident && !isPast && <CheckedFixes of="incidents" id={id} conflicts={incident.conflicts} />}
       <Notes kind="incident" id={id} title={title} />
       <Conflicts />
     </>
@@ -79,9 +88,17 @@ export function ConflictDetail({ id }: { id: string }): ReactNode {
   const kindName = useKindName();
   const language = usePreferences((preferences) => preferences.language);
   const live = useLive();
+  const isPast = useIsPast();
   const open = live.conflicts.get(id);
   const conflict = useLast(open);
-  if (!conflict) return <Heading kind={words.conflict} title={words.gone} />;
+  if (!conflict) {
+    return (
+      <>
+        <Heading kind={words.conflict} title={isPast ? words.notThen : words.gone} />
+        <History of="conflict" id={id} />
+      </>
+    );
+  }
   const incident = incidentOf(conflict.cause);
   const title = `${kindName(conflict.kind)}, ${placeOf(live, conflict)}`;
   const parent = (
@@ -92,7 +109,7 @@ export function ConflictDetail({ id }: { id: string }): ReactNode {
   return (
     <>
       <Heading kind={parent} title={title}>
-        {open ? <Urgency conflicts={[open]} /> : <p className="good">✓ {words.gone}</p>}
+        {open ? <Urgency conflicts={[open]} /> : <Gone />}
         <p className="subjects">
           {[...new Set(tripKeys(conflict))].map((key) => (
             <span key={key}>
@@ -111,11 +128,12 @@ export function ConflictDetail({ id }: { id: string }): ReactNode {
       {open && (
         <Working conflict={open}>
           <Illustration conflict={open} />
-          <CheckedFixes of="conflicts" id={id} conflicts={[open]} />
+          {!isPast && <CheckedFixes of="conflicts" id={id} conflicts={[open]} />}
         </Working>
       )}
       <Causes kind="incident" id={incident} />
       <Notes kind="conflict" id={id} title={title} />
+      <History of="conflict" id={id} />
     </>
   );
 }

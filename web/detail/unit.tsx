@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { stationName } from '../incidents/titles.ts';
 import { useClock, useWords } from '../language.ts';
+import { History } from '../past/story.tsx';
 import { whereabouts, workOf } from '../pictures/whereabouts.ts';
 import { useLive } from '../state/live.ts';
 import { Causes } from './causes.tsx';
@@ -63,6 +64,7 @@ export function UnitDetail({ id }: { id: string }): ReactNode {
           </tbody>
         </table>
       </Part>
+      <History of="unit" id={id} />
     </>
   );
 }

@@ -13,7 +13,7 @@ export function useListing(unfolded: ReadonlySet<string>, held: boolean, refresh
   const filters = useView((view) => view.filters);
   // Every frame, since shelves and lingering rows run out with time.
   const live = useLive();
-  const last = useRef({ slots: [] as Slot[], refreshes, filters });
+  const last = useRef({ slots: [] as Slot[], refreshes, filters, past: live.past });
   return useMemo(() => {
     const matches = matcherOf(filters, live);
     const entries = incidents.flatMap(({ id, title, conflicts }) =>
@@ -22,11 +22,12 @@ export function useListing(unfolded: ReadonlySet<string>, held: boolean, refresh
         return { conflict, incident: id, title, shelved };
       }),
     );
-    const before = last.current;
+    // No row lingers, or keeps its place, from one time in the past to another.
+    const before = last.current.past === live.past ? last.current : { ...last.current, slots: [] };
     const holds =
       held && before.slots.length > 0 && before.refreshes === refreshes && before.filters === filters;
     const slots = settle(before.slots, entries, Date.now(), holds);
-    last.current = { slots, refreshes, filters };
+    last.current = { slots, refreshes, filters, past: live.past };
     const shown = ({ conflict }: Entry): boolean => matches(conflict);
     return listRows(slots.filter(shown), entries.filter(shown), unfolded);
   }, [incidents, filters, live, unfolded, held, refreshes]);

@@ -83,7 +83,8 @@ export function DutyChart(props: PictureProps): ReactNode {
   });
 
   const [moving, setMoving] = useState<Work>();
-  const isMovable = ({ work }: Cell): boolean => work !== undefined && handoverOf(work, now) !== undefined;
+  const isMovable = ({ work }: Cell): boolean =>
+    scene.live.connection !== 'past' && work !== undefined && handoverOf(work, now) !== undefined;
   const isFromCursor = ({ id, start }: Cell): boolean =>
     !cursor?.cell || id === cursor.cell.id || start >= cursor.cell.start;
   const movable = cursor && cellsIn(cursor.row).filter(isFromCursor).find(isMovable)?.work;
@@ -143,7 +144,9 @@ export function DutyChart(props: PictureProps): ReactNode {
 
   return (
     <Pane {...props} name="chart" choices={choices} tools={<TimeTools scene={scene} time={time} />}>
-      {moving && <MoveForm scene={scene} work={moving} close={closeMove} />}
+      {moving && scene.live.connection !== 'past' && (
+        <MoveForm scene={scene} work={moving} close={closeMove} />
+      )}
       <div className="picture-body">
         {rows.length > 0 ? (
           <TimeGrid scene={scene} scale={scale} />

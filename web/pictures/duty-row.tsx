@@ -86,7 +86,7 @@ function CellView({ scene, scale, row, cursor, drag, cell }: RowProps & { cell: 
     pin ? 'chart-pin' : `chart-bar ${cell.kind}`,
     inFocus && 'in-focus',
     cursor === cell.id && 'cursor',
-    work && handoverOf(work, scene.now) !== undefined && 'movable',
+    work && scene.live.connection !== 'past' && handoverOf(work, scene.now) !== undefined && 'movable',
     work && work.end <= scene.now && 'done',
     work?.trip.empty && 'empty',
     work && delayOf(work) >= LATE_SECONDS && 'late',

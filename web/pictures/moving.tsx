@@ -43,7 +43,7 @@ export function useDrag(scene: Scene, rowAt: (clientY: number) => string | undef
     },
     onPointerUp(): void {
       const unit = grip?.onto && unitOf(grip.onto);
-      if (unit) tryMove(scene, grip.work, unit);
+      if (unit && scene.live.connection !== 'past') tryMove(scene, grip.work, unit);
       setGrip(undefined);
     },
   };

@@ -38,7 +38,7 @@ export function useScene(): Scene {
   const live = useLive();
   const { selection, filters } = useView();
   const focus = useFocus();
-  const trial = useTrial((whatIf) => whatIf.answer);
+  const trial = useTrial((whatIf) => (live.connection === 'past' ? undefined : whatIf.answer));
   const clock = useClock();
   const words = useWords(WORDS);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new forecast changes no trip's line or number

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useWords } from '../language.ts';
 import { type Command, dismiss, post, stageOf, useCommands, wentWell } from '../state/commands.ts';
+import { useIsPast } from '../state/past.ts';
 import { EffectList, EffectSummary, sizeOf } from '../what-if/effect.tsx';
 import { reopenEntry } from './entries.ts';
 import './reports.css';
@@ -59,6 +60,7 @@ function Outcome({ command }: { command: Command }): ReactNode {
   const words = useWords(WORDS);
   const { key, label, detail, outcome, entry } = command;
   const stage = stageOf(command);
+  const isPast = useIsPast();
   const [unfolded, setUnfolded] = useState(false);
   const leaves = wentWell(command) && !unfolded;
   useEffect(() => {
@@ -86,12 +88,12 @@ function Outcome({ command }: { command: Command }): ReactNode {
           {unfolded && <EffectList effect={outcome} done />}
         </details>
       )}
-      {stage === 'unconfirmed' && (
+      {stage === 'unconfirmed' && !isPast && (
         <button type="button" onClick={() => post(command)}>
           {words.again}
         </button>
       )}
-      {stage === 'rejected' && entry && (
+      {stage === 'rejected' && entry && !isPast && (
         <button
           type="button"
           onClick={() => {

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { useWords } from '../language.ts';
 import { useShortcuts } from '../shell/shortcuts.ts';
+import { useIsPast } from '../state/past.ts';
 import { openReport, REPORT_KINDS, useEntries } from './entries.ts';
 import { ReportForm } from './report-form.tsx';
 import { WORDS } from './words.ts';
@@ -9,10 +10,11 @@ import './reports.css';
 export function ReportButton(): ReactNode {
   const words = useWords(WORDS);
   const open = useEntries((entries) => entries.open);
-  useShortcuts({ r: openReport });
+  const isPast = useIsPast();
+  useShortcuts({ r: !isPast && openReport });
   return (
     <>
-      <button type="button" className="primary" aria-keyshortcuts="r" onClick={openReport}>
+      <button type="button" className="primary" aria-keyshortcuts="r" disabled={isPast} onClick={openReport}>
         {words.report}
       </button>
       {open && <ReportDialog />}

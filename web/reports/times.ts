@@ -1,6 +1,4 @@
-import { Temporal } from 'temporal-polyfill';
-
-const TYPED = /^(\d{1,2})(?:[:.,hu ]?(\d{2}))?$/i;
+import { readClock, zoned } from '../../domain/typed-time.ts';
 
 /**
  * Reads a clock time as people type it (`8:05`, `0805`, `8.05`, `8`) in a time zone, and gives seconds. It is
@@ -12,9 +10,9 @@ export function readTime(
   reference: number,
   which: 'nearest' | 'next',
 ): number | undefined {
-  const [, hours, minutes = '0'] = TYPED.exec(text.trim()) ?? [];
-  const [hour, minute] = [Number(hours), Number(minutes)];
-  if (!(minute < 60 && hour * 60 + minute <= 24 * 60)) return undefined;
+  const clock = readClock(text);
+  if (!clock) return undefined;
+  const { hour, minute } = clock;
   const today = zoned(reference, timeZone).toPlainDate();
   // On the night that clocks go back, one reading of the clock is two times.
   const times = [-1, 0, 1].flatMap((days) => {
@@ -30,8 +28,4 @@ export function readTime(
 /** `2027-01-04T08:05:00+01:00`, as events carry times. */
 export function writeTime(seconds: number, timeZone: string): string {
   return zoned(seconds, timeZone).toString({ timeZoneName: 'never', smallestUnit: 'second' });
-}
-
-function zoned(seconds: number, timeZone: string): Temporal.ZonedDateTime {
-  return Temporal.Instant.fromEpochMilliseconds(Math.round(seconds * 1000)).toZonedDateTimeISO(timeZone);
 }

@@ -10,12 +10,14 @@ const REFRESH_MILLISECONDS = 2000;
 export function useSnapshot(): Live {
   const [live, setLive] = useState(useLive.getState);
   const connection = useLive((state) => state.connection);
+  const past = useLive((state) => state.past);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each time in the past is shown at once
   useEffect(() => {
     const refresh = (): void => setLive(useLive.getState());
     refresh();
     const timer = connection === 'live' ? window.setInterval(refresh, REFRESH_MILLISECONDS) : undefined;
     return () => clearInterval(timer);
-  }, [connection]);
+  }, [connection, past]);
   return live;
 }
 
@@ -42,6 +44,7 @@ export function Sheet(props: {
   const clock = useClock();
   const doubts = [
     connection === 'lost' && words.lost,
+    connection === 'past' && words.past,
     !status && words.noData,
     status && (!status.ready || status.stale) && words.incomplete,
     status && trips.size === 0 && words.noTrips,

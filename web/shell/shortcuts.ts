@@ -6,7 +6,7 @@ export function useShortcuts(actions: Readonly<Record<string, (() => void) | fal
     const action = actions[event.key];
     if (!action || event.defaultPrevented || event.repeat || event.ctrlKey || event.metaKey || event.altKey)
       return;
-    if ((event.target as Element).closest('input, select, textarea')) return;
+    if ((event.target as Element).closest('input:not([type=range]), select, textarea')) return;
     if (document.querySelector('dialog[open]')) return;
     event.preventDefault();
     action();

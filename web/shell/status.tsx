@@ -3,7 +3,8 @@ import type { Health } from '../../domain/api.ts';
 import type { Severity } from '../../domain/conflict.ts';
 import { useClock, useWords } from '../language.ts';
 import { SeverityMark } from '../severity.tsx';
-import { useLive } from '../state/live.ts';
+import { useLive, usePresent } from '../state/live.ts';
+import { pastUrl, useIsPast } from '../state/past.ts';
 import { Findings, Unchecked } from './coverage.tsx';
 import { Nodes } from './nodes.tsx';
 import { WORDS } from './words.ts';
@@ -11,10 +12,10 @@ import { WORDS } from './words.ts';
 const SEVERITIES: readonly Severity[] = ['critical', 'major', 'minor'];
 const OLD_FEED_SECONDS = 120;
 
-/** Only while there is a live picture with trips in it: zeros would read as an all-clear. */
+/** Only while there is a live or past picture with trips in it: zeros would read as an all-clear. */
 export function Counts(): ReactNode {
   const conflicts = useLive((live) => live.conflicts);
-  const known = useLive((live) => live.connection === 'live' && live.trips.size > 0);
+  const known = useLive((live) => ['live', 'past'].includes(live.connection) && live.trips.size > 0);
   const all = useMemo(() => [...conflicts.values()], [conflicts]);
   return (
     <p className="counts">
@@ -65,10 +66,11 @@ function staleCause({ members, ready }: Health): 'store' | 'behind' | 'leaderles
 export function Alarms(): ReactNode {
   const words = useWords(WORDS);
   const clock = useClock();
-  const { connection, status, now } = useLive();
+  const { connection, status, now } = usePresent();
+  const isPast = useIsPast();
   const alarms =
     connection === 'lost'
-      ? [`${words.lost} ${now > 0 ? words.asOf(clock.time(now)) : ''}`]
+      ? [isPast ? words.lostInPast : `${words.lost} ${now > 0 ? words.asOf(clock.time(now)) : ''}`]
       : [
           ...(status?.stale ? [words.stale[staleCause(status)]] : []),
           ...(status?.reasons.map((reason) => `${words.incomplete}: ${reason}.`) ?? []),
@@ -88,16 +90,12 @@ function Figure({ name, wrong, children }: { name: string; wrong: boolean; child
   );
 }
 
-/** What the conflicts rest on, and what was not looked at. */
-export function Sources(): ReactNode {
+function Feeds({ lag, ready, feeds, outlets }: Health): ReactNode {
   const words = useWords(WORDS);
   const clock = useClock();
-  const status = useLive((live) => (live.connection === 'live' ? live.status : undefined));
-  if (!status) return `${words.status}: ${words.unknown}`;
-  const { lag, feeds, outlets, input, unchecked } = status;
   return (
     <>
-      <Figure name={words.lag} wrong={lag === null || (lag > 0 && !status.ready)}>
+      <Figure name={words.lag} wrong={lag === null || (lag > 0 && !ready)}>
         {lag ?? words.unknown}
       </Figure>
       {feeds.length === 0 && <span className="figure">{words.noFeeds}</span>}
@@ -117,6 +115,23 @@ export function Sources(): ReactNode {
           {[words.toWrite(lag), error].filter(Boolean).join(', ')}
         </Figure>
       ))}
+    </>
+  );
+}
+
+/** What the conflicts rest on, and what was not looked at. The health of feeds and nodes is known only of now. */
+export function Sources(): ReactNode {
+  const words = useWords(WORDS);
+  const past = useLive((live) => live.past);
+  const status = useLive(({ connection, status }) =>
+    connection === 'live' || (connection === 'past' && past !== undefined) ? status : undefined,
+  );
+  if (!status) return `${words.status}: ${words.unknown}`;
+  const { input, unchecked } = status;
+  const csv = 'api/conflicts?format=csv';
+  return (
+    <>
+      {past === undefined && <Feeds {...status} />}
       <Figure name={words.rejected} wrong={input.rejected > 0}>
         {input.rejected}
       </Figure>
@@ -125,7 +140,7 @@ export function Sources(): ReactNode {
       </Figure>
       <Findings />
       <Nodes node={status.node} role={status.role} members={status.members} />
-      <a className="figure" href="api/conflicts?format=csv" download="conflicts.csv">
+      <a className="figure" href={past === undefined ? csv : pastUrl(csv, past)} download="conflicts.csv">
         {words.export}
       </a>
       <Unchecked unchecked={unchecked} />

@@ -4,6 +4,7 @@ import type { Me } from '../../domain/api.ts';
 import { Detail } from '../detail/detail.tsx';
 import { IncidentList } from '../incidents/list.tsx';
 import { useWords } from '../language.ts';
+import { LookBack, NoPicture, TimeBar } from '../past/time-bar.tsx';
 import { Pictures } from '../pictures/pictures.tsx';
 import { Outcomes } from '../reports/outcomes.tsx';
 import { ReportButton } from '../reports/report.tsx';
@@ -117,6 +118,7 @@ export function Workplace({ me }: { me: Me }): ReactNode {
           <NetworkClock />
         </Boundary>
         <Boundary>
+          <LookBack />
           <ReportButton />
         </Boundary>
         {me.name !== null && <Account me={me} />}
@@ -124,9 +126,14 @@ export function Workplace({ me }: { me: Me }): ReactNode {
         <Help />
       </header>
       <Boundary>
+        <TimeBar />
+      </Boundary>
+      <Boundary>
         <Alarms />
       </Boundary>
-      {page === 'desk' ? (
+      {connection === 'unrecorded' ? (
+        <NoPicture />
+      ) : page === 'desk' ? (
         <Desk />
       ) : (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls

@@ -5,8 +5,13 @@ import type { DeskMaps, DeskStatus, Frame } from '../../domain/desk/types.ts';
 export type Picture = { readonly [Name in keyof DeskMaps]: ReadonlyMap<string, DeskMaps[Name]> };
 
 export interface Live extends Picture {
-  /** `loading` until the first whole picture of a connection. The last picture stays while it is `lost`. */
-  readonly connection: 'loading' | 'live' | 'lost';
+  /**
+   * `loading` until the first whole picture of a connection. The last picture stays while it is `lost`. The other two
+   * are for a desk that looks back.
+   */
+  readonly connection: 'loading' | 'live' | 'lost' | 'past' | 'unrecorded';
+  /** The time that was asked for, where this is a replay. */
+  readonly past?: number;
   readonly status: DeskStatus | undefined;
   /** The service's clock in seconds; 0 until it has one. */
   readonly now: number;
@@ -15,7 +20,7 @@ export interface Live extends Picture {
 /** A picture that has not been whole for this long is not live. */
 const PATIENCE_MILLISECONDS = 3000;
 
-const BLANK: Picture = {
+export const BLANK: Picture = {
   stations: new Map(),
   junctions: new Map(),
   paths: new Map(),
@@ -31,8 +36,20 @@ const BLANK: Picture = {
   incidentMarks: new Map(),
 };
 
-/** Every view draws from this one store, so that no two can disagree. */
-export const useLive = create<Live>(() => ({ ...BLANK, connection: 'loading', status: undefined, now: 0 }));
+/** What the service's frames say, also while the desk looks back. */
+export const usePresent = create<Live>(() => ({
+  ...BLANK,
+  connection: 'loading',
+  status: undefined,
+  now: 0,
+}));
+
+/** Every view draws from this one store, so that no two can disagree. It is the present, or a time in the past. */
+export const useLive = create<Live>(usePresent.getInitialState);
+
+usePresent.subscribe((present) => {
+  if (!['past', 'unrecorded'].includes(useLive.getState().connection)) useLive.setState(present, true);
+});
 
 /** Gives a function that takes one connection's frames, and shows them each time that they are whole. */
 export function foldFrames(): (frame: Frame) => void {
@@ -48,13 +65,13 @@ export function foldFrames(): (frame: Frame) => void {
       }
     }
     if (!whole) {
-      if (performance.now() - shownAt > PATIENCE_MILLISECONDS) useLive.setState({ connection: 'loading' });
+      if (performance.now() - shownAt > PATIENCE_MILLISECONDS) usePresent.setState({ connection: 'loading' });
       return;
     }
     shownAt = performance.now();
     shown = { ...shown, ...drafts };
     drafts = {};
     const now = status.now === null ? 0 : Date.parse(status.now) / 1000;
-    useLive.setState({ ...shown, connection: 'live', status, now });
+    usePresent.setState({ ...shown, connection: 'live', status, now });
   };
 }

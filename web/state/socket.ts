@@ -2,8 +2,9 @@ import type { CommandOutcome } from '../../domain/api.ts';
 import type { Frame } from '../../domain/desk/types.ts';
 import { refreshSession } from '../session.ts';
 import { CLIENT, recheckCommands, takeOutcome } from './commands.ts';
-import { foldFrames, useLive } from './live.ts';
+import { foldFrames, usePresent } from './live.ts';
 import { type Pace, paceFrames } from './pace.ts';
+import { returnToNow } from './past.ts';
 
 const RECONNECT_MILLISECONDS = 1000;
 /** The service sends a frame every second. */
@@ -16,7 +17,7 @@ const HANDOVER_RETRY_MILLISECONDS = 100;
 
 type Message = ({ readonly type: 'frame' } & Frame) | ({ readonly type: 'outcome' } & CommandOutcome);
 
-/** Keeps `useLive` up to date until the returned function is called, which also empties it. */
+/** Keeps `usePresent` up to date until the returned function is called, which also empties it. */
 export function follow(): () => void {
   let socket: WebSocket;
   let pace: Pace;
@@ -39,11 +40,11 @@ export function follow(): () => void {
   function lose(): void {
     abandon();
     if (performance.now() < handoverEnds) {
-      useLive.setState({ connection: 'loading' });
+      usePresent.setState({ connection: 'loading' });
       schedule(connect, HANDOVER_RETRY_MILLISECONDS * (1 + Math.random()));
       return;
     }
-    useLive.setState({ connection: 'lost' });
+    usePresent.setState({ connection: 'lost' });
     // A browser does not tell why a connection was refused. The session may have ended.
     void refreshSession();
     schedule(connect, RECONNECT_MILLISECONDS);
@@ -73,6 +74,7 @@ export function follow(): () => void {
   return () => {
     clearTimeout(timer);
     abandon();
-    useLive.setState(useLive.getInitialState());
+    usePresent.setState(usePresent.getInitialState());
+    returnToNow();
   };
 }

@@ -3,6 +3,7 @@ import { useClock, useWords } from '../language.ts';
 import { forgetEntry, reopenEntry, useEntries } from '../reports/entries.ts';
 import { useMayAct } from '../session.ts';
 import { dismiss, stageOf, useCommands } from '../state/commands.ts';
+import { useIsPast } from '../state/past.ts';
 import { applyTrial, dropTrial, tryAgain, useTrial } from '../state/trial.ts';
 import { EffectList, EffectSummary, sizeOf } from './effect.tsx';
 import './what-if.css';
@@ -38,7 +39,8 @@ const WORDS = {
 
 export function WhatIf(): ReactNode {
   const label = useTrial((trial) => trial.label);
-  return label !== undefined && <Panel label={label} />;
+  const isPast = useIsPast();
+  return label !== undefined && !isPast && <Panel label={label} />;
 }
 
 function Panel({ label }: { label: string }): ReactNode {
