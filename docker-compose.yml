@@ -1,5 +1,5 @@
 # A whole system on one machine, fed by a simulated railway. See docs/deployment.md.
-# Run one profile at a time: single, which .env names, or cluster.
+# Run one profile at a time: single, which .env names, cluster or cassandra.
 name: omloop
 
 x-common: &common
@@ -66,10 +66,13 @@ services:
       # The simulated days run faster than real ones. A real railway takes the wall clock.
       OMLOOP_CLOCK: events
       OMLOOP_TIME_ZONE: Europe/Amsterdam
+      OMLOOP_ARCHIVE_DAYS: 30
       OMLOOP_ALLOWED_HOSTS: omloop
       OMLOOP_TOKENS: >-
         admin:administrator:${ADMIN_TOKEN:?run sh deploy/write-env.sh}
         prometheus:viewer:${METRICS_TOKEN:?run sh deploy/write-env.sh}
+    volumes:
+      - archive:/data
     stop_grace_period: 20s
     depends_on:
       kafka:
@@ -102,7 +105,7 @@ services:
 
   prometheus: &prometheus
     <<: *common
-    profiles: [single]
+    profiles: [single, cassandra]
     image: prom/prometheus:v3.5.0
     ports:
       - 127.0.0.1:9090:9090
@@ -162,6 +165,9 @@ services:
       OMLOOP_TOPIC_PREFIX: cluster
       OMLOOP_HAZELCAST: hazelcast:5701
       OMLOOP_ALLOWED_HOSTS: node-1,node-2,node-3,balancer
+    volumes:
+      # Whichever node leads writes to the one archive, and all read it.
+      - cluster-archive:/data
     stop_grace_period: 20s
     depends_on:
       kafka:
@@ -207,6 +213,66 @@ services:
         # The name by which Grafana asks.
         aliases: [prometheus]
 
+  # It has no sign-in, so its port is not published.
+  cassandra:
+    <<: *common
+    profiles: [cassandra]
+    image: cassandra:5.0
+    environment:
+      CASSANDRA_ENDPOINT_SNITCH: GossipingPropertyFileSnitch
+      CASSANDRA_DC: main
+      MAX_HEAP_SIZE: 1G
+      # With one copy, a write must be on disk before it is acknowledged.
+      JVM_EXTRA_OPTS: >-
+        -Dcassandra.config.allow_system_properties=true
+        -Dcassandra.settings.commitlog_sync=batch
+        -Dcassandra.settings.commitlog_sync_period=0ms
+    volumes:
+      - cassandra:/var/lib/cassandra
+    stop_grace_period: 1m
+    healthcheck:
+      test: [CMD-SHELL, nodetool statusbinary | grep -qx running]
+      interval: 15s
+      timeout: 15s
+      start_period: 3m
+
+  cassandra-omloop:
+    <<: *common
+    profiles: [cassandra]
+    build: .
+    ports:
+      - 127.0.0.1:8080:8080
+    environment:
+      <<: *settings
+      OMLOOP_STORE: sqlite:/data/omloop.db
+      OMLOOP_ARCHIVE: cassandra://cassandra/omloop?datacenter=main
+      OMLOOP_TOPIC_PREFIX: cassandra
+    volumes:
+      - cassandra-store:/data
+    networks:
+      default:
+        # The name by which Prometheus asks.
+        aliases: [omloop]
+    stop_grace_period: 20s
+    depends_on:
+      kafka:
+        condition: service_healthy
+      # Detection need not wait for the archive.
+      cassandra:
+        condition: service_started
+
+  cassandra-feed:
+    <<: *feed
+    profiles: [cassandra]
+    environment:
+      OMLOOP_KAFKA: kafka:19092
+      OMLOOP_TOPIC_PREFIX: cassandra
+    volumes:
+      - cassandra-feed:/data
+    depends_on:
+      cassandra-omloop:
+        condition: service_healthy
+
 secrets:
   metrics_token:
     environment: METRICS_TOKEN
@@ -216,6 +282,11 @@ volumes:
   oracle:
   postgres:
   feed:
+  archive:
   cluster-feed:
+  cluster-archive:
+  cassandra:
+  cassandra-store:
+  cassandra-feed:
   prometheus:
   grafana:

@@ -65,7 +65,7 @@ export class Metrics {
     this.#leadersGauge('members', 'The nodes that serve this network', ['role', 'ready'], () =>
       headcount(health()),
     );
-    this.#leadersGauge('outlet_lag', 'What an outlet has yet to write', ['outlet'], () =>
+    this.#leadersGauge('outlet_lag', 'Entries or commits that an outlet has yet to write', ['outlet'], () =>
       (health().outlets ?? []).map(({ name, lag }) => [{ outlet: name }, lag]),
     );
     this.#leadersGauge('outlet_failing', 'Whether an outlet has an error', ['outlet'], () =>

@@ -6,14 +6,16 @@ cd "$(dirname "$0")/.."
 say() { printf '\n== %s\n' "$*"; }
 has() { command -v "$1" >/dev/null; }
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
-has_java() { [[ $(java -version 2>&1) =~ version\ \"([0-9]+) ]] && ((BASH_REMATCH[1] >= 17)); }
+has_java() { [[ $(java -version 2>&1) =~ version\ \"([0-9]+) ]] && ((BASH_REMATCH[1] >= 25)); }
+has_java_17() { [[ -n ${OMLOOP_TEST_JDK17:-} ]] || compgen -G '/usr/lib/jvm/*-17*/bin/java' >/dev/null; }
 has_chromium() { [[ -n ${OMLOOP_TEST_CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome; }
 has_postgres() { compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || has initdb; }
 
 # Each entry is a Debian package, and what it is for.
 find_missing() {
   missing=()
-  has_java || missing+=('default-jdk-headless: to run Kafka and the other servers')
+  has_java || missing+=('openjdk-25-jdk-headless: to run Kafka and Hazelcast')
+  has_java_17 || missing+=('openjdk-17-jre-headless: to run Cassandra (or name its folder in OMLOOP_TEST_JDK17)')
   has mvn || missing+=("maven: to fetch their jars")
   has_chromium || missing+=('chromium: to test the page (or name a browser in OMLOOP_TEST_CHROMIUM)')
   has git || missing+=('git: to test an install from a git URL')
@@ -25,10 +27,12 @@ find_missing() {
 install_missing() {
   say 'Installing with apt-get:'
   printf '  %s\n' "${missing[@]}"
-  local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq) packages="${missing[*]%%:*}"
+  local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq) package
   "${apt[@]}" update
-  # shellcheck disable=SC2086
-  "${apt[@]}" install --yes --no-install-recommends $packages
+  # One by one, since not every release has both versions of Java. What is still missing is named afterwards.
+  for package in "${missing[@]%%:*}"; do
+    "${apt[@]}" install --yes --no-install-recommends "$package" || true
+  done
 }
 
 find_missing

@@ -241,6 +241,8 @@ tests:
         values: 0 1 0 1 1 1 stale
       - series: omloop_outlet_failing{job="omloop",member="b",outlet="hazelcast"}
         values: _x6 1x10
+      - series: omloop_outlet_failing{job="omloop",member="b",outlet="archive"}
+        values: 1x16
     alert_rule_test:
       - { alertname: OmloopOutletFailing, eval_time: 2m, exp_alerts: [] }
       - alertname: OmloopOutletFailing
@@ -248,3 +250,40 @@ tests:
         exp_alerts:
           - exp_labels: { job: omloop, outlet: hazelcast, severity: warning }
             exp_annotations: { summary: "Outlet hazelcast has an error." }
+
+  - name: a restart of the archive is let pass, and a long outage is not
+    interval: 1m
+    input_series:
+      - series: omloop_outlet_failing{job="omloop",member="a",outlet="archive"}
+        values: 0 1x9 0 1x20
+      - series: omloop_outlet_failing{job="omloop",member="a",outlet="hazelcast"}
+        values: 1x32
+    alert_rule_test:
+      - { alertname: OmloopArchiveFailing, eval_time: 10m, exp_alerts: [] }
+      - { alertname: OmloopArchiveFailing, eval_time: 20m, exp_alerts: [] }
+      - alertname: OmloopArchiveFailing
+        eval_time: 28m
+        exp_alerts:
+          - exp_labels: { job: omloop, severity: warning }
+            exp_annotations: { summary: "The archive has an error, and the store grows meanwhile." }
+
+  - name: hourly rounds, a quiet night and a new leader are let pass, and a lag that only grows is not
+    interval: 1m
+    input_series:
+      - series: omloop_outlet_lag{job="omloop",network="hourly",outlet="archive"}
+        values: 5+600x60 5+9000x60
+      - series: omloop_outlet_lag{job="omloop",network="night",outlet="archive"}
+        values: 0x97 100+100x22
+      - series: omloop_outlet_lag{job="omloop",network="idle",outlet="archive"}
+        values: 1x120
+      - series: omloop_outlet_lag{job="omloop",network="new",outlet="archive"}
+        values: _x97 100+100x22
+      - series: omloop_outlet_lag{job="omloop",network="stuck",outlet="archive"}
+        values: 5+600x120
+    alert_rule_test:
+      - { alertname: OmloopArchiveStuck, eval_time: 80m, exp_alerts: [] }
+      - alertname: OmloopArchiveStuck
+        eval_time: 100m
+        exp_alerts:
+          - exp_labels: { job: omloop, network: stuck, outlet: archive, severity: warning }
+            exp_annotations: { summary: "The archive's lag has only grown for an hour and a half." }

@@ -117,8 +117,24 @@ groups:
           summary: Node {{ $labels.member }} does not keep up with its leader.
 
       - alert: OmloopOutletFailing
-        expr: max by (job, network, outlet) (omloop_outlet_failing) == 1
+        expr: max by (job, network, outlet) (omloop_outlet_failing{outlet!="archive"}) == 1
         for: 5m
         labels: { severity: warning }
         annotations:
           summary: Outlet {{ $labels.outlet }} has an error.
+
+      - alert: OmloopArchiveFailing
+        expr: max by (job, network) (omloop_outlet_failing{outlet="archive"}) == 1
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: The archive has an error, and the store grows meanwhile.
+
+      # The lag climbs between rounds, which are an hour apart at most, so its height says nothing.
+      - alert: OmloopArchiveStuck
+        expr: >-
+          omloop_outlet_lag{outlet="archive"} > (omloop_outlet_lag offset 90m > 0)
+          and resets(omloop_outlet_lag{outlet="archive"}[90m]) == 0
+        labels: { severity: warning }
+        annotations:
+          summary: The archive's lag has only grown for an hour and a half.

@@ -6,6 +6,8 @@ import { text } from 'node:stream/consumers';
 import { parseEnv } from 'node:util';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { readCassandraUrl } from '../../pipelines/archive/cassandra-url.ts';
+import { archivePlace } from '../../src/archive/place.ts';
 import { loadConfig } from '../../src/config.ts';
 import { SERVE_OPTIONS, variableName } from '../../src/options.ts';
 import { ROOT } from '../cli/command.ts';
@@ -15,6 +17,9 @@ import { delay, shuttle } from '../service/shuttle.ts';
 
 const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
 const rules = parse(read('deploy/prometheus/alerts.yml')).groups.flatMap(({ rules }) => rules);
+const image = Object.fromEntries(
+  [...read('Dockerfile').matchAll(/ (OMLOOP_\w+)=(\S+)/g)].map(([, ...pair]) => pair),
+);
 const WRITE_ENV = join(ROOT, 'deploy/write-env.sh');
 
 /** The Compose file, with the secrets of a new .env filled in. */
@@ -39,15 +44,12 @@ test('the secrets are random, private, and never replaced', () => {
 
 test('Compose publishes ports on loopback alone', () => {
   const ports = Object.values(composed().compose.services).flatMap(({ ports = [] }) => ports);
-  expect(ports.map((port) => port.split(':')[0])).toEqual(Array(7).fill('127.0.0.1'));
+  expect(ports.map((port) => port.split(':')[0])).toEqual(Array(8).fill('127.0.0.1'));
 });
 
-test.each(['omloop', 'node-3'])(
+test.each(['omloop', 'node-3', 'cassandra-omloop'])(
   "the image's and %s's variables are settings of the service, and the image alone lets nobody in",
   async (service) => {
-    const image = Object.fromEntries(
-      [...read('Dockerfile').matchAll(/ (OMLOOP_\w+)=(\S+)/g)].map(([, ...pair]) => pair),
-    );
     const variables = { ...image, ...composed().compose.services[service].environment };
     expect(Object.keys(SERVE_OPTIONS).map(variableName)).toEqual(
       expect.arrayContaining(Object.keys(variables)),
@@ -59,6 +61,24 @@ test.each(['omloop', 'node-3'])(
     await expect(loadConfig({}, SERVE_OPTIONS, image)).rejects.toThrow('OMLOOP_HOST');
   },
 );
+
+test('every profile has its archive on a volume, and the nodes of the cluster share theirs', async () => {
+  const { services, volumes } = composed().compose;
+  const placeOf = async (name) =>
+    archivePlace(await loadConfig({}, SERVE_OPTIONS, { ...image, ...services[name].environment }));
+  const volumeAt = (name, path) =>
+    services[name].volumes.map((mount) => mount.split(':')).find(([, at]) => path.startsWith(`${at}/`))?.[0];
+
+  const used = [volumeAt('cassandra', '/var/lib/cassandra/data')];
+  for (const name of ['omloop', 'node-1', 'node-2', 'node-3']) used.push(volumeAt(name, await placeOf(name)));
+
+  expect(used).toEqual(['cassandra', 'archive', ...Array(3).fill('cluster-archive')]);
+  expect(Object.keys(volumes)).toEqual(expect.arrayContaining(used));
+  expect(readCassandraUrl(await placeOf('cassandra-omloop'))).toMatchObject({
+    contactPoints: ['cassandra:9042'],
+    datacenter: services.cassandra.environment.CASSANDRA_DC,
+  });
+});
 
 test('Prometheus is let in, and gets every metric that an alert or the dashboard uses', async () => {
   const { secrets, compose } = composed();
@@ -81,9 +101,11 @@ test('Prometheus is let in, and gets every metric that an alert or the dashboard
   const queries = [...rules, ...panels.flatMap(({ targets = [] }) => targets)].map(({ expr }) => expr);
   const used = new Set(queries.join(' ').match(/\b(omloop|process|nodejs)_\w+/g));
   expect(used.size).toBeGreaterThan(15);
-  // A service with no outlet declares these, and has no series of them.
-  const outlets = metrics.match(/(?<=^# TYPE )omloop_outlet_\w+/gm);
-  expect([...metrics.match(/^\w+/gm), ...outlets]).toEqual(expect.arrayContaining([...used]));
+  expect(metrics.match(/^\w+/gm)).toEqual(expect.arrayContaining([...used]));
+  expect(metrics.match(/^\w+(?=\{outlet="archive")/gm)).toEqual([
+    'omloop_outlet_lag',
+    'omloop_outlet_failing',
+  ]);
 });
 
 test("the cluster's balancer and Prometheus know every node, by a name that it answers to", () => {
