@@ -93,6 +93,14 @@ export function deskViews({ railway, conflicts, marks }: Engine): {
   };
 }
 
+/** The network's zone or, where it has none, the offset of its last trip. */
+export function zoneShown(engine: Engine, now: Seconds): string {
+  const { facts, settings } = engine.railway;
+  const arrivals = facts.trips.sorted('arrival');
+  const [latest] = facts.trips.values(arrivals.keys(arrivals.highest(), undefined));
+  return settings.timeZone ?? engine.iso(now, latest?.offset).replace(/Z$/, '+00:00').slice(-6);
+}
+
 /** A closure lists its ways from the blockage's first station to its last, and then back. */
 function stationsOn(closure: Track | undefined, last: string | undefined): string[] {
   const stations = [...new Set(closure?.covers.flatMap((part) => part.split('\n')))];

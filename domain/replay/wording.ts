@@ -1,4 +1,4 @@
-import type { Event, EventType } from '../events/schemas.ts';
+import type { Event, EventOf, EventType } from '../events/schemas.ts';
 import type { Language } from '../language.ts';
 import { MINUTE } from '../time.ts';
 
@@ -40,6 +40,7 @@ export function describeEvent(
 ): string {
   const fields: Readonly<Record<string, unknown>> = event;
   const texts = (...names: string[]): string[] => names.flatMap((name) => (fields[name] as string) ?? []);
+  const next = event.type === 'trip.updated' ? firstPrediction(event) : undefined;
   const details = [
     ...texts('duty', 'duties', 'defect'),
     event.type === 'duty.assigned' && `→ ${event.unit ?? '–'}`,
@@ -48,8 +49,17 @@ export function describeEvent(
     'lat' in event && event.lat != null && `${event.lat.toFixed(4)} ${event.lon?.toFixed(4)}`,
     'delay' in event && `${event.delay < 0 ? '' : '+'}${Math.round(event.delay / MINUTE)} min`,
     ...texts('time', 'departure', 'start', 'after', 'until').map(clock),
+    next && `${next.place} ${clock(next.time)}`,
     ...texts('text', 'note'),
   ].filter(Boolean);
   const name = NAMES[event.type]?.[language === 'nl' ? 1 : 0] ?? event.type;
   return `${name}${details.length > 0 ? `: ${details.join(', ')}` : ''}${event.by ? ` (${event.by})` : ''}`;
+}
+
+function firstPrediction({ calls }: EventOf<'trip.updated'>): { place: string; time: string } | undefined {
+  for (const { call, arrival, departure } of calls ?? []) {
+    const time = arrival ?? departure;
+    if (time) return { place: typeof call === 'number' ? `#${call}` : call, time };
+  }
+  return undefined;
 }

@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import type { Health } from '../../domain/api.ts';
 import type { DeskStatus } from '../../domain/desk/types.ts';
-import { type DeskView, deskViews } from '../../domain/desk/views.ts';
+import { type DeskView, deskViews, zoneShown } from '../../domain/desk/views.ts';
 import type { ChangeSet } from '../../grid/grid.ts';
 import { PLAN_SOURCE } from '../feeds/plan-parts.ts';
 import { qualifiersOf, silentFeeds } from '../http/snapshot.ts';
@@ -127,15 +127,12 @@ export class Frames {
 
 function statusOf(loop: Loop, health: Health): DeskStatus {
   const { engine, now } = loop;
-  const { trips } = engine.railway.facts;
-  const [latest] = trips.values(trips.sorted('arrival').keys(trips.sorted('arrival').highest(), undefined));
-  const written = engine.iso(now, latest?.offset).replace(/Z$/, '+00:00').slice(-6);
   return {
     ...qualifiersOf(loop),
     ...health,
     // A timetable is not live data, so its lack of an age is no alarm.
     feeds: health.feeds.filter(({ name, error }) => name !== PLAN_SOURCE || error !== undefined),
     unchecked: [...engine.unchecked(now), ...silentFeeds(health.feeds)],
-    timeZone: engine.railway.settings.timeZone ?? written,
+    timeZone: zoneShown(engine, now),
   };
 }

@@ -28,7 +28,7 @@ async function open(config: Config): Promise<Parts> {
 async function answer(
   { sources, moments, stories }: Parts,
   question: Question,
-  zone?: string,
+  zone: string,
 ): Promise<unknown> {
   sources.refresh();
   const extent = await Extent.of(sources, zone);

@@ -14,6 +14,7 @@ export const NO_START =
 export class Extent {
   readonly end: Seconds;
   readonly timeZone: string;
+  readonly #offset: Seconds;
   readonly #offsetAt: (time: Seconds) => Seconds;
 
   /** The zone is looked up unless it is given. */
@@ -21,11 +22,12 @@ export class Extent {
     const stored = await sources.storedBy();
     const last = stored && endOf(stored) > 0 ? stored : await lastArchived(sources);
     if (!last) throw sources.notRecorded('nothing is recorded yet');
-    return new Extent(endOf(last), timeZone ?? (await zoneOf(sources, last)));
+    return new Extent(last, timeZone ?? (await zoneOf(sources, last)));
   }
 
-  private constructor(end: Seconds, timeZone: string) {
-    this.end = end;
+  private constructor(last: Commit, timeZone: string) {
+    this.end = endOf(last);
+    this.#offset = last.journal[0].offset;
     this.timeZone = timeZone;
     this.#offsetAt = zoneOffsets(timeZone);
   }
@@ -33,6 +35,12 @@ export class Extent {
   /** In whole seconds. */
   iso(time: Seconds): string {
     return toIso(Math.floor(time), this.#offsetAt(time));
+  }
+
+  /** The first and last of the archive's days for a period. A network with no zone is archived by its clock's offset. */
+  daysOf(from: Seconds, to: Seconds): [first: string, last: string] {
+    const days = [from, to].flatMap((time) => [this.iso(time), toIso(time, this.#offset)]).sort();
+    return [days[0].slice(0, 10), days[3].slice(0, 10)];
   }
 
   read(time: string, date?: string): Seconds {

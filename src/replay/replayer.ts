@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { extname } from 'node:path';
+import { zoneShown } from '../../domain/desk/views.ts';
 import type { Language } from '../../domain/language.ts';
 import type { Config } from '../config.ts';
 import type { PastParts } from '../http/past.ts';
@@ -22,7 +23,7 @@ export type Question =
 export interface Asked {
   readonly config: Config;
   readonly question: Question;
-  readonly timeZone?: string;
+  readonly timeZone: string;
 }
 export type Reply = { readonly body: Buffer } | { readonly code: Problem['code']; readonly detail: string };
 
@@ -68,7 +69,7 @@ export class Replayer {
     const fail = (): void =>
       resolve({ code: 'unavailable', detail: 'the replay took too long, or its process ended' });
     child.once('message', resolve).once('close', fail);
-    child.send({ config, question, timeZone: loop.engine.railway.settings.timeZone } satisfies Asked);
+    child.send({ config, question, timeZone: zoneShown(loop.engine, loop.now) } satisfies Asked);
     const reply = await promise;
     child.off('close', fail);
     this.#endAfter(KEPT_MILLISECONDS);

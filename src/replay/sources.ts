@@ -80,9 +80,9 @@ export class Sources {
   }
 
   /** An archive that is down may well have what seems to be missing. */
-  notRecorded(reason: string): Refusal {
+  notRecorded(reason: string): Error {
     if (this.#trouble === undefined) return new NotRecorded(reason);
-    return new NotRecorded(`the archive cannot be read (${this.#trouble}), and without it ${reason}`);
+    return new Error(`the archive cannot be read (${this.#trouble}), and without it ${reason}`);
   }
 
   async close(): Promise<void> {

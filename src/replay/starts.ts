@@ -8,7 +8,16 @@ import type { StoredEntry } from '../../mapstore/history.ts';
 import { type ArchiveRecord, joined } from '../../pipelines/archive/record.ts';
 import type { Snapshot } from '../archive/snapshots.ts';
 import type { Sources } from './sources.ts';
-import { beginsEmpty, daysAround, endOf, type Place, streamOf } from './trail.ts';
+import {
+  beginsEmpty,
+  type Counts,
+  countsAfter,
+  daysAround,
+  endOf,
+  followsOn,
+  type Place,
+  streamOf,
+} from './trail.ts';
 
 export interface Start extends Place, Snapshot {
   /** Absent where it begins with nothing. */
@@ -43,10 +52,12 @@ export async function startsOn(sources: Sources, day: string): Promise<Start[]> 
 /** The journal's own start, until that is dropped. Its time is the first that the clock showed. */
 export async function storedStart(sources: Sources): Promise<Start | undefined> {
   let start: Start | undefined;
-  for await (const commit of sources.stored(0)) {
-    const [{ stream }, ...entries] = commit.journal;
-    if (!start && !beginsEmpty(commit.journal)) return undefined;
-    start ??= emptyStart(stream, commit.batch, 0, entries[0]);
+  let counts: Counts | undefined;
+  for await (const { batch, journal } of sources.stored(0)) {
+    const [preamble, ...entries] = journal;
+    if (!(counts ? followsOn(counts, preamble) : beginsEmpty(journal))) return undefined;
+    start ??= emptyStart(preamble.stream, batch, 0, entries[0]);
+    counts = entries.reduce<Counts>(countsAfter, preamble);
     const timed = entries.find(({ time }) => time > 0);
     if (timed) return { ...start, time: timed.time };
   }

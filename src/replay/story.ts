@@ -52,7 +52,7 @@ export class Stories {
     };
 
     const stretches: Stretch[] = [];
-    const [firstDay, lastDay] = [from, to].map((time) => extent.iso(time).slice(0, 10));
+    const [firstDay, lastDay] = extent.daysOf(from, to);
     for (const day of (await sources.days()).filter((each) => firstDay <= each && each <= lastDay)) {
       stretches.push(...(await this.#stretchesOn(day)));
       for (const kind of KINDS) for await (const page of sources.read({ day, kind, [of]: id })) keep(page);

@@ -62,12 +62,19 @@ export async function* commitsAfter(sources: Sources, place: Place, into: string
       yield commit;
     }
   }
-  const oldest = (await sources.history?.batchBefore(place.time - 1)) || (await sources.storedFrom(0))?.batch;
-  if (oldest !== undefined && oldest > place.batch + 1)
-    yield* noted(archivedAfter(sources, place, oldest - 1));
+  if (!(await sources.history?.batchBefore(place.time - 1))) {
+    const oldest = await firstTimed(sources, place.batch);
+    if (oldest > place.batch + 1) yield* noted(archivedAfter(sources, place, oldest - 1));
+  }
   yield* noted(sources.stored(last.batch));
   const newest = await sources.storedBy();
   if (!newest || streamOf(newest) !== last.stream) yield* archivedAfter(sources, last);
+}
+
+/** Commits from before an event clock was set age by the wall clock, so the journal can have a gap after them. */
+async function firstTimed(sources: Sources, after: number): Promise<number> {
+  for await (const commit of sources.stored(after)) if (endOf(commit) > 0) return commit.batch;
+  return 0;
 }
 
 /** With no time zone a commit's day follows its last event's offset, so around midnight two days can take turns. */

@@ -136,6 +136,18 @@ test('on the wall clock, a time at which the service was stopped is no all-clear
   expect(await shortAt({ data: flags.data }, '07:30')).toEqual([]);
 });
 
+test('a day long past is replayed from the archive, though its first commit is still in the journal', async () => {
+  const service = await recording(ZONE);
+  for (const events of [shuttle(), late(6, '05:00'), late(7, '06:00'), late(8, '07:00')])
+    await service.command(events);
+  await service.archive({ snapshot: false });
+  await service.stop();
+  const { data } = service;
+  await changeStore(data, `DELETE FROM omloop_journal WHERE stored_at < ${Date.parse(at('06:30')) / 1000}`);
+  expect([await shortAt({ data }, '05:30'), await shortAt({ data }, '07:00')]).toEqual([[2], [4]]);
+  await expect(shortAt({ data, archive: 'off' }, '07:00')).rejects.toThrow('no snapshot');
+});
+
 test('with no time zone, commits whose offsets put them on different days are taken in order', async () => {
   const service = await recording();
   await service.command(shuttle());

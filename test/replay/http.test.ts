@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { MOST_QUESTIONS } from '../../src/replay/replayer.ts';
+import { MOST_QUESTIONS, Replayer } from '../../src/replay/replayer.ts';
 import { validatorOf } from '../documents/validators.ts';
 import { runningShuttle } from '../service/running.ts';
 import { at, DATE, delay } from '../service/shuttle.ts';
 
 test('each route gives what its live one gave then, as the document says', async () => {
-  const { get, request, command, listen } = await runningShuttle({ archive: 'off' });
+  const { get, command, listen } = await runningShuttle({ archive: 'off' });
   const [{ id }] = (await command(delay(10, { at: at('07:50') }))).opened;
   const paths = [
     'conflicts?format=csv',
@@ -48,7 +48,11 @@ test('each route gives what its live one gave then, as the document says', async
     'stations/UT': 'not-found',
   }))
     expect((await get(`/api/history/${url}`)).code, url).toBe(code);
+});
 
-  const crowd = Array.from({ length: 10 * MOST_QUESTIONS }, () => request('/api/history/conflicts?at=07:52'));
-  expect(new Set((await Promise.all(crowd)).map(({ status }) => status))).toEqual(new Set([200, 429]));
+test('only so many questions wait, and one whose asker has gone is dropped', async () => {
+  const replayer = new Replayer({ signal: new AbortController().signal });
+  const ask = () => replayer.ask({ ask: 'span' }, () => false).catch(({ code }) => code);
+  const codes = await Promise.all(Array.from({ length: MOST_QUESTIONS + 1 }, ask));
+  expect([...codes.slice(-2), await ask()]).toEqual(['unavailable', 'rate-limited', 'unavailable']);
 });

@@ -46,11 +46,15 @@ export function LookBack(): ReactNode {
       id={LOOK_BACK}
       type="button"
       className="quiet"
+      title={`${words.lookBack} (b)`}
       aria-keyshortcuts="b"
       disabled={last === 0}
       onClick={enter}
     >
-      {words.lookBack}
+      <svg viewBox="0 0 16 16" aria-hidden="true">
+        <path d="M2.5 8a5.5 5.5 0 1 0 1.7-4L2.5 5.6M2.5 2.5v3.1h3.1M8 5v3.2l2 1.3" />
+      </svg>
+      <span>{words.lookBack}</span>
     </button>
   );
 }
