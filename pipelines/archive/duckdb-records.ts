@@ -23,6 +23,7 @@ import {
   VARCHAR,
 } from '@duckdb/node-api';
 import { DAY } from '../../domain/time.ts';
+import { quoted } from './parquet-files.ts';
 import type { ArchiveRecord } from './record.ts';
 
 interface Column {
@@ -67,16 +68,24 @@ const COLUMNS: Readonly<Record<keyof ArchiveRecord, Column>> = {
 
 export const FIELDS = Object.keys(COLUMNS) as readonly (keyof ArchiveRecord)[];
 
+export const PARQUET_FORMAT = 'FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false';
+
 /** DuckDB's vector size. */
 const CHUNK_ROWS = 2048;
+
+let tables = 0;
 
 export function columnOf(field: keyof ArchiveRecord): string {
   return `"${field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}"`;
 }
 
 /** Makes an empty table with the columns of the archive's files, in place of any of that name. */
-export async function createRecordTable(connection: DuckDBConnection, table: string): Promise<void> {
-  const columns = FIELDS.map((field) => `${columnOf(field)} ${COLUMNS[field].type}`);
+export async function createRecordTable(
+  connection: DuckDBConnection,
+  table: string,
+  fields = FIELDS,
+): Promise<void> {
+  const columns = fields.map((field) => `${columnOf(field)} ${COLUMNS[field].type}`);
   await connection.run(`CREATE OR REPLACE TABLE ${table} (${columns})`);
 }
 
@@ -85,23 +94,57 @@ export async function appendRecords(
   connection: DuckDBConnection,
   table: string,
   records: readonly ArchiveRecord[],
+  fields = FIELDS,
 ): Promise<void> {
   using appender = await connection.createAppender(table);
-  const chunk = DuckDBDataChunk.create(FIELDS.map((field) => COLUMNS[field].type));
+  const chunk = DuckDBDataChunk.create(fields.map((field) => COLUMNS[field].type));
   for (let first = 0; first < records.length; first += CHUNK_ROWS) {
     const rows = records.slice(first, first + CHUNK_ROWS);
-    chunk.setColumns(FIELDS.map((field) => valuesOf(rows, field)));
+    chunk.setColumns(fields.map((field) => rows.map(cellOf(field))));
     appender.appendDataChunk(chunk);
     chunk.reset();
   }
 }
 
-function valuesOf(records: readonly ArchiveRecord[], field: keyof ArchiveRecord): DuckDBValue[] {
+/** Writes one record or more as a file. Each value costs a call into DuckDB, so one that all share is passed once. */
+export async function copyRecords(
+  connection: DuckDBConnection,
+  records: readonly ArchiveRecord[],
+  path: string,
+): Promise<void> {
+  const [first] = records;
+  const shared = FIELDS.filter(
+    (field) => field !== 'index' && records.every((each) => each[field] === first[field]),
+  );
+  const varying = FIELDS.filter((field) => !shared.includes(field));
+  const columns = FIELDS.map((field) =>
+    shared.includes(field) ? `?::${COLUMNS[field].type} AS ${columnOf(field)}` : columnOf(field),
+  );
+  const table = `records_${tables++}`;
+  await createRecordTable(connection, table, varying);
+  try {
+    await appendRecords(connection, table, records, varying);
+    await connection.run(
+      copyOf(`SELECT ${columns} FROM ${table}`, path),
+      shared.map((field) => cellOf(field)(first)),
+      shared.map((field) => COLUMNS[field].type),
+    );
+  } finally {
+    await connection.run(`DROP TABLE ${table}`);
+  }
+}
+
+/** The statement that writes a query's rows as a file of the archive. */
+export function copyOf(query: string, path: string): string {
+  return `COPY (${query}) TO ${quoted(path)} (${PARQUET_FORMAT})`;
+}
+
+function cellOf(field: keyof ArchiveRecord): (record: ArchiveRecord) => DuckDBValue {
   const { to } = COLUMNS[field];
-  return records.map(({ [field]: value }) => {
-    if (value === undefined || value === null) return null;
-    return to ? to(value as never) : (value as DuckDBValue);
-  });
+  return (record) => {
+    const value = record[field] ?? null;
+    return to && value !== null ? to(value as never) : (value as DuckDBValue);
+  };
 }
 
 /** The rows of a chunk that has the columns of those fields. */

@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import type { DuckDBConnection, DuckDBValue } from '@duckdb/node-api';
 import type { Archive, Selection } from './archive.ts';
 import { type DuckDb, openDuckDb } from './duckdb.ts';
-import { appendRecords, columnOf, createRecordTable, FIELDS, recordsOfChunk } from './duckdb-records.ts';
+import { columnOf, copyOf, copyRecords, FIELDS, recordsOfChunk } from './duckdb-records.ts';
 import {
   compareKeys,
   currentFiles,
@@ -12,7 +12,6 @@ import {
   overFiles,
   type ParquetFile,
   partitionOf,
-  quoted,
   runsOf,
   scanOf,
   spanOf,
@@ -20,7 +19,7 @@ import {
 import { ParquetFolder } from './parquet-folder.ts';
 import { type ArchiveRecord, RECORD_KINDS } from './record.ts';
 
-export const PARQUET_FORMAT = 'FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false';
+export { PARQUET_FORMAT } from './duckdb-records.ts';
 
 const BRIEF_FIELDS = FIELDS.filter((field) => field !== 'body' && field !== 'raw');
 
@@ -40,7 +39,6 @@ export async function openParquet(folder: string): Promise<Archive> {
 class ParquetArchive implements Archive {
   readonly #folder: ParquetFolder;
   readonly #database: DuckDb;
-  #tables = 0;
 
   constructor(folder: ParquetFolder, database: DuckDb) {
     this.#folder = folder;
@@ -48,18 +46,16 @@ class ParquetArchive implements Archive {
   }
 
   async write(records: readonly ArchiveRecord[]): Promise<void> {
-    using connection = await this.#database.instance.connect();
-    try {
-      for (const [day, ofDay] of Map.groupBy(records, ({ day }) => day)) {
-        for (const [kind, ofKind] of Map.groupBy(ofDay, ({ kind }) => kind)) {
-          const partition = partitionOf(this.#folder.path, day, kind);
-          for (const ofStream of Map.groupBy(ofKind, ({ stream }) => stream).values())
-            await this.#fill(connection, partition, ofStream);
-          await this.#folder.sync(partition);
-        }
-      }
-    } catch (error) {
-      throw failure(`cannot write to ${this.#folder.path}`, error);
+    for (const [day, ofDay] of Map.groupBy(records, ({ day }) => day)) {
+      // DuckDB compresses one kind while this thread hands it the next.
+      const results = await Promise.allSettled(
+        Array.from(
+          Map.groupBy(ofDay, ({ kind }) => kind),
+          ([kind, ofKind]) => this.#fill(partitionOf(this.#folder.path, day, kind), ofKind),
+        ),
+      );
+      const failed = results.find((result) => result.status === 'rejected');
+      if (failed) throw failure(`cannot write to ${this.#folder.path}`, failed.reason);
     }
   }
 
@@ -122,35 +118,30 @@ class ParquetArchive implements Archive {
     return this.#database.close();
   }
 
-  async #fill(connection: DuckDBConnection, partition: string, records: ArchiveRecord[]): Promise<void> {
-    for (;;) {
-      const missing = firstMissing(records, list(partition).current);
-      if (!missing) return;
-      const table = `records_${this.#tables++}`;
-      await createRecordTable(connection, table);
-      try {
-        await appendRecords(connection, table, missing.records);
-        await this.#folder.add(partition, missing, [], (path) => copy(connection, table, path));
-      } finally {
-        await connection.run(`DROP TABLE ${table}`);
+  async #fill(partition: string, records: ArchiveRecord[]): Promise<void> {
+    using connection = await this.#database.instance.connect();
+    for (const ofStream of Map.groupBy(records, ({ stream }) => stream).values()) {
+      for (;;) {
+        const missing = firstMissing(ofStream, list(partition).current);
+        if (!missing) break;
+        await this.#folder.add(partition, missing, [], (path) =>
+          copyRecords(connection, missing.records, path),
+        );
       }
     }
+    await this.#folder.sync(partition);
   }
 
   async #merge(connection: DuckDBConnection, partition: string, files: ParquetFile[]): Promise<void> {
     for (const run of runsOf(files).filter(({ length }) => length > 1)) {
       await this.#folder.add(partition, spanOf(run), run, (path) =>
-        copy(connection, scanOf(run), path).catch((error) => blame(connection, run, error)),
+        connection.run(copyOf(`FROM ${scanOf(run)}`, path)).catch((error) => blame(connection, run, error)),
       );
     }
     const { merged } = list(partition);
     if (merged.length > 0) await this.#folder.sync(partition);
     for (const { path } of merged) await rm(path, { force: true });
   }
-}
-
-function copy(connection: DuckDBConnection, from: string, path: string): Promise<unknown> {
-  return connection.run(`COPY (FROM ${from}) TO ${quoted(path)} (${PARQUET_FORMAT})`);
 }
 
 function conditionOf(selection: Selection, after: Key | undefined): [string, Record<string, DuckDBValue>] {

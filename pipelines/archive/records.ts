@@ -24,6 +24,7 @@ export class Recorder {
   readonly #batch: number;
   readonly #from: Pick<Preamble, 'stream' | 'site' | 'offset'>;
   #index = 0;
+  #last: Pick<ArchiveRecord, 'time' | 'day'> | undefined;
 
   constructor(batch: number, from: Pick<Preamble, 'stream' | 'site' | 'offset'>) {
     this.#batch = batch;
@@ -32,9 +33,9 @@ export class Recorder {
 
   add(kind: RecordKind, time: Seconds, content: Content): void {
     const { stream, site, offset } = this.#from;
-    const day = toIso(time, offset).slice(0, 10);
+    if (time !== this.#last?.time) this.#last = { time, day: toIso(time, offset).slice(0, 10) };
     this.records.push({
-      day,
+      day: this.#last.day,
       kind,
       stream,
       batch: this.#batch,

@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { startCassandra } from '../../test/servers/cassandra.ts';
+import { startKafka } from '../../test/servers/kafka.ts';
+import type { Bench, Compare, Comparison } from '../comparison.ts';
+import { runCompiled } from '../compiled.ts';
+import { withEnds } from '../ends.ts';
+import { catchUp, type InputTopic, inputTopic, reading } from '../kafka.ts';
+import type { Order, Written } from '../programs/archive.ts';
+import { startServe, untilStored } from '../service.ts';
+
+const ASKED_EVENTS_PER_SECOND = 14_000;
+
+const RATE = { row: 13, unit: 'events/s', better: 'higher' } as const;
+
+/** What the archive costs detection, and how fast each back end takes a day's backlog. */
+export const compare: Compare = async (bench) => {
+  const day = await bench.day(1);
+  const data = join(bench.folder, randomUUID());
+  const [events, detection] = await withEnds(async (ends) => {
+    const { brokers, stop } = await startKafka();
+    ends.push(stop);
+    const input = await inputTopic(brokers);
+    ends.push(input.close);
+    await input.fill(day.plan);
+    const planEvents = input.sent;
+    await input.fill(day.live);
+
+    // With its archive out of reach, a store keeps the whole day for it.
+    const holding = await startServe([
+      '--data',
+      data,
+      ...reading(input),
+      '--archive',
+      join(day.plan, 'none'),
+    ]);
+    await untilStored(holding.url, input.sent).finally(holding.stop);
+    return [input.sent, await compareDetection(bench, input, planEvents)] as const;
+  });
+
+  const backlog = { store: `sqlite:${join(data, 'omloop.db')}`, events, runs: bench.runs };
+  const parquet = await compareWriting(backlog, join(data, 'archive'), 'Parquet', 'DuckDB');
+  const cassandra = await withEnds(async (ends) => {
+    const { url, stop } = await startCassandra();
+    ends.push(stop);
+    return compareWriting(backlog, url, 'Cassandra', 'Its driver');
+  });
+  return [...parquet, ...cassandra, detection];
+};
+
+async function compareWriting(
+  { store, events, runs }: { store: string; events: number; runs: number },
+  place: string,
+  name: string,
+  driver: string,
+): Promise<Comparison[]> {
+  const turns = [];
+  for (let run = 0; run < runs; run++) {
+    const write = (side: Order['side']): Promise<Written> =>
+      runCompiled('archive', {
+        side,
+        store,
+        place,
+        network: `${side}${run}`,
+        checks: run === 0,
+      } satisfies Order);
+    const [ours, peer] = [await write('ours'), await write('peer')];
+    if (ours.checksum === 0 || ours.checksum !== peer.checksum)
+      throw new Error(`${name} does not hold the same records after both sides`);
+    console.log(`${name}: at most ${Math.round(ours.peakMegabytes)} MB resident`);
+    turns.push({ ours: events / ours.seconds, peer: events / peer.seconds });
+  }
+  const work = `A day from the journal to ${name}`;
+  const asked = turns.map(({ ours }) => ({ ours, peer: ASKED_EVENTS_PER_SECOND }));
+  return [
+    { ...RATE, work, peer: `${driver} alone, with the records ready`, target: 1 / 2, turns },
+    { ...RATE, work, peer: 'the rate asked', target: 1, turns: asked },
+  ];
+}
+
+/** Rounds follow each other with hardly a pause, where by default there are five minutes between them. */
+async function compareDetection(bench: Bench, input: InputTopic, planEvents: number): Promise<Comparison> {
+  async function timeDay(...options: string[]): Promise<{ rate: number; changes: number }> {
+    const service = await catchUp(input, bench.folder, options);
+    try {
+      const before = (await untilStored(service.url, planEvents)).input.applied;
+      const started = performance.now();
+      const { seq, outlets } = await untilStored(service.url, input.sent);
+      const rate = (1000 * (input.sent - before)) / (performance.now() - started);
+      if (outlets?.[0].error) throw new Error(outlets[0].error);
+      return { rate, changes: seq };
+    } finally {
+      await service.stop();
+    }
+  }
+  const turns = [];
+  for (let run = 0; run < bench.runs; run++) {
+    const [off, on] = [await timeDay('--archive', 'off'), await timeDay('--archive-every', '1')];
+    if (on.changes !== off.changes) throw new Error('the archive changed what was detected');
+    turns.push({ ours: on.rate, peer: off.rate });
+  }
+  const work = 'Catching up on a day from Kafka, while archiving to Parquet';
+  return { ...RATE, work, peer: 'Omloop with no archive', target: 0.9, turns };
+}
