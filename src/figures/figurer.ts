@@ -82,9 +82,12 @@ export class Figurer {
   #start(): Worker {
     const { config } = this.#parts;
     const workerData: Setup = { url: storeUrl(config), network: config.network, retention: config.retention };
-    return new Worker(THREAD, { workerData, resourceLimits: HEAP })
-      .on('message', (reply: Reply) => this.#hear?.(reply))
+    const worker = new Worker(THREAD, { workerData, resourceLimits: HEAP });
+    // One that has been ended may still have something to say.
+    return worker
+      .on('message', (reply: Reply) => worker === this.#worker && this.#hear?.(reply))
       .on('error', ({ message }: Error) => {
+        if (worker !== this.#worker) return;
         this.#worker = undefined;
         this.#diedAt = performance.now();
         this.#reply = { error: message };
@@ -96,7 +99,7 @@ export class Figurer {
   #end(): void {
     clearTimeout(this.#idle);
     this.#wanted.clear();
-    void this.#worker?.removeAllListeners('message').terminate();
+    void this.#worker?.terminate();
     this.#worker = this.#reply = undefined;
     this.#hear?.(undefined);
   }

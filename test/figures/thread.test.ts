@@ -1,7 +1,9 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runningShuttle } from '../service/running.ts';
+import { delay } from '../service/shuttle.ts';
 import { figuresOf } from './ask.ts';
 
 /** The threads that start from now on. */
@@ -59,4 +61,27 @@ test('a store that cannot be read gives a reason and no figures, until it can', 
   expect(service.logged.filter((line) => line.includes('cannot work out the figures'))).toHaveLength(1);
   renameSync(`${file}.away`, file);
   expect(await figuresOf(service)).toEqual(figures);
+});
+
+test('while the store takes no commits, the figures are marked stale', async () => {
+  const service = await runningShuttle({ archive: 'off' });
+  const blocker = new Sqlite(join(service.data, 'omloop.db')).exec('BEGIN IMMEDIATE');
+  onTestFinished(() => void blocker.close());
+  expect((await service.post('/api/events', delay(10))).status).toBe(503);
+  expect(await figuresOf(service)).toMatchObject({ stale: true, total: { events: 7, opened: 0 } });
+});
+
+test('a thread that dies costs only the figures, and is not started again at once', async () => {
+  const threads = watchThreads();
+  const service = await runningShuttle({ archive: 'off' });
+  await figuresOf(service);
+  threads[0].worker.emit('error', new Error('out of memory'));
+  await threads[0].worker.terminate();
+
+  expect(await service.get('/api/figures')).toMatchObject({
+    status: 503,
+    detail: expect.stringContaining('out of memory'),
+  });
+  expect(threads).toHaveLength(1);
+  expect((await service.command(delay(10))).opened).toHaveLength(1);
 });

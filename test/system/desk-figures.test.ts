@@ -35,7 +35,7 @@ test('the desk plots the figures, and says when it has none or old ones', async 
     'Abcoude 100.0%',
   );
   await reads(region('Time to resolve'), '10 min on average');
-  await reads(region('Defects by unit type').locator('tbody tr'), 'SLT4 1 out of service 1');
+  await reads(region('Defects by unit type').locator('tbody tr'), 'SLT4 1 1 out of service');
   await desk.expectAccessible();
 
   const plot = region('Punctuality').getByRole('slider');

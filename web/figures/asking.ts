@@ -39,7 +39,7 @@ export function useFigures(hours: number): Asked {
       if (isWorking) note('working');
       else note(body ? 'answered' : 'failed', body);
       // The service itself waits before it says that it is working.
-      timer = setTimeout(ask, isWorking ? 0 : PAUSE_MILLISECONDS);
+      timer = setTimeout(ask, isWorking ? PAUSE_MILLISECONDS / 10 : PAUSE_MILLISECONDS);
     }
 
     void ask();

@@ -85,18 +85,18 @@ export function TimeToResolveCard({ figures }: { figures: Figures }): ReactNode 
             <thead className="visually-hidden">
               <tr>
                 <th>{words.openFor}</th>
-                <td />
                 <th>{words.resolved}</th>
+                <td />
               </tr>
             </thead>
             <tbody>
               {bands.map(({ from, resolved }, index) => (
                 <tr key={from}>
                   <th scope="row">{nameOf(from, bands[index + 1]?.from)}</th>
+                  <td className="number">{count(resolved)}</td>
                   <td className="bars long">
                     <Bar parts={{ resolved }} whole={most} />
                   </td>
-                  <td className="number">{count(resolved)}</td>
                 </tr>
               ))}
             </tbody>

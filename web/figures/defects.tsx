@@ -28,14 +28,15 @@ export function DefectsCard({ figures: { unitTypes } }: { figures: Figures }): R
             <thead className="visually-hidden">
               <tr>
                 <th>{words.unitType}</th>
-                <th>{words.effect}</th>
                 <th>{words.reported}</th>
+                <th>{words.effect}</th>
               </tr>
             </thead>
             <tbody>
               {unitTypes.map((row) => (
                 <tr key={row.unitType}>
                   <th scope="row">{row.unitType ?? words.noType}</th>
+                  <td className="number">{count(row.defects)}</td>
                   <td className="bars long" title={inWords(totalsOf([row]))}>
                     <Bar
                       parts={Object.fromEntries(EFFECTS.map((effect) => [effect, row.effects[effect]]))}
@@ -43,7 +44,6 @@ export function DefectsCard({ figures: { unitTypes } }: { figures: Figures }): R
                     />
                     <span className="visually-hidden">{inWords(totalsOf([row]))}</span>
                   </td>
-                  <td className="number">{count(row.defects)}</td>
                 </tr>
               ))}
             </tbody>

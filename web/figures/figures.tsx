@@ -14,7 +14,7 @@ import './figures.css';
 const PERIODS = [1, 3, 6, 12, 24];
 
 /** It outlasts the pane. */
-const useHours = create<number>(() => 6);
+const useHours = create<number>(() => 3);
 
 /** The desk draws four times a second, and the figures change far less often. */
 const Cards = memo(({ figures }: { figures: Figures }) => (

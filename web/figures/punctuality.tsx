@@ -32,7 +32,7 @@ export function PunctualityCard({ figures }: { figures: Figures }): ReactNode {
   const levels = [0, 1, 2, 3, 4].map((index) => floor + (index * (100 - floor)) / 4);
 
   /** It breaks where there were no arrivals, and is dotted into the running window. */
-  function curve(kind: 'under3' | 'under5', { x, y }: Scales): ReactNode {
+  function curve(kind: 'under3' | 'under5', { x, y, step }: Scales): ReactNode {
     const points = windows.map((window, index) =>
       window.arrivals > 0 ? `${x(index)} ${y((100 * window[kind]) / window.arrivals)}` : undefined,
     );
@@ -41,7 +41,10 @@ export function PunctualityCard({ figures }: { figures: Figures }): ReactNode {
       <g key={kind} className={`curve ${kind}`}>
         <path d={strokes.slice(0, -1).join('')} />
         <path className="running" d={strokes.at(-1)} />
-        <path className="dots" d={points.map((point) => (point ? `M${point}h0` : '')).join('')} />
+        <path
+          strokeWidth={step < 8 ? 3 : 5}
+          d={points.map((point) => (point ? `M${point}h0` : '')).join('')}
+        />
       </g>
     );
   }

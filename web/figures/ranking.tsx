@@ -60,6 +60,9 @@ function Ranking({ title, heading, rows }: Props): ReactNode {
           </button>
         )}
         {rows.some(isThin) && <span className="quiet">{words.few(LEAST_ARRIVALS)}</span>}
+        <span className="quiet" aria-hidden="true">
+          <i className="mark late" /> {words.late}
+        </span>
       </p>
     </Card>
   );

@@ -134,7 +134,7 @@ export function Trend({ name, figures, levels, isBlank, blank, describe, draw }:
         </span>
         {windows.some(isBlank) && (
           <span className="quiet">
-            <i className="mark blank" /> {blank}
+            <i className="mark blank" /> {words.hatched(blank)}
           </span>
         )}
       </p>

@@ -13,6 +13,7 @@ const en = {
   noClock: 'No figures: no event has set the clock yet.',
   noEvents: 'No events came in',
   silence: 'No events came in during this period, so these figures say nothing of the railway.',
+  hatched: (meaning: string) => `Hatched: ${meaning.toLowerCase()}`,
   soFar: 'so far',
   quarter: (plot: string) => `${plot}, by quarter of an hour`,
 
@@ -31,7 +32,7 @@ const en = {
   station: 'Station',
   noLine: 'No line',
   columns: ['< 3 min', '< 5 min', 'Arrivals'],
-  few: (least: number) => `Those with under ${least} arrivals come last.`,
+  few: (least: number) => `Under ${least} arrivals: listed last`,
   all: (count: number) => `Show all ${count}`,
   fewer: 'Show fewer',
 
@@ -39,7 +40,7 @@ const en = {
   opened: 'opened',
   resolved: 'resolved',
   overtaken: 'overtaken by time',
-  unchecked: (count: number) => `Not fully checked: ${count} ${count === 1 ? 'rule' : 'rules'}.`,
+  unchecked: (count: number) => `Not fully checked now: ${count} ${count === 1 ? 'rule' : 'rules'}.`,
   timeToResolve: 'Time to resolve',
   onAverage: 'on average',
   openFor: 'Open for',
@@ -72,6 +73,7 @@ const nl: typeof en = {
   noEvents: 'Geen berichten ontvangen',
   silence:
     'In deze periode zijn geen berichten ontvangen, dus deze cijfers zeggen niets over de treindienst.',
+  hatched: (meaning) => `Gearceerd: ${meaning.toLowerCase()}`,
   soFar: 'tot nu toe',
   quarter: (plot) => `${plot}, per kwartier`,
 
@@ -90,7 +92,7 @@ const nl: typeof en = {
   station: 'Station',
   noLine: 'Geen lijn',
   columns: ['< 3 min', '< 5 min', 'Aankomsten'],
-  few: (least) => `Die met minder dan ${least} aankomsten staan onderaan.`,
+  few: (least) => `Minder dan ${least} aankomsten: onderaan`,
   all: (count) => `Toon alle ${count}`,
   fewer: 'Toon minder',
 
@@ -98,7 +100,7 @@ const nl: typeof en = {
   opened: 'ontstaan',
   resolved: 'opgelost',
   overtaken: 'door de tijd ingehaald',
-  unchecked: (count) => `Niet volledig gecontroleerd: ${count} ${count === 1 ? 'regel' : 'regels'}.`,
+  unchecked: (count) => `Nu niet volledig gecontroleerd: ${count} ${count === 1 ? 'regel' : 'regels'}.`,
   timeToResolve: 'Oplostijd',
   onAverage: 'gemiddeld',
   openFor: 'Open gedurende',
