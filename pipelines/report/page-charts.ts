@@ -92,20 +92,20 @@ export function chartsOf(totals: Totals): Html {
     section: Name,
     chart: Omit<Chart<Sums<Name>>, 'title'>,
     facets: readonly Facet[],
-  ): (Html | false)[] => [
-    byDay(totals, section, chart),
-    ...facets.map((facet) => ranking({ ...chart, title: titleOf(facet) }, totals.by(section, facet))),
-  ];
+  ): Html[] => facets.map((facet) => ranking({ ...chart, title: titleOf(facet) }, totals.by(section, facet)));
   const decisions: Group<'decisions'>[] = totals.by('decisions', 'kind');
   return html`<h2>Punctuality</h2>
 <p>Arrivals of trains with passengers, of which there was an actual. Those with the most late arrivals come first.</p>
+${byDay(totals, 'punctuality', PUNCTUALITY)}
 <section>${ranked('punctuality', PUNCTUALITY, ['line', 'station'])}</section>
 <h2>Conflicts</h2>
 <p>Each counts on the day on which it opened, and on the day on which it closed. One that is overtaken ran out of time. A rule that lacks its data opens none.</p>
+${byDay(totals, 'conflicts', CONFLICTS)}
 <section>${ranked('conflicts', CONFLICTS, FACETS)}${timeToResolve(totals.of('conflicts'))}</section>
 <h2>Defects and decisions</h2>
 <section>${ranking(DEFECTS, totals.by('defects', 'unit_type'))}${ranking({ ...OUTCOMES, title: 'Decisions by kind' }, decisions)}</section>
 <h2>Events</h2>
 <p>A superseded event is a repeat, or older than what was known. One that waited for its subject counts under “All” once it is settled.</p>
+${byDay(totals, 'events', OUTCOMES)}
 <section>${ranked('events', OUTCOMES, FACETS)}</section>`;
 }

@@ -13,6 +13,20 @@ export type Source = <Result>(
 
 const TABLE = 'records';
 
+/** All that a report reads. */
+const FIELDS = [
+  'stream',
+  'batch',
+  'time',
+  'type',
+  'status',
+  'line',
+  'station',
+  'unitType',
+  'cause',
+  'seconds',
+] as const;
+
 /** Reads the Parquet files in a network's folder where they lie. */
 export function filesSource(connection: DuckDBConnection, folder: string): Source {
   return (day, kind, work) =>
@@ -20,7 +34,7 @@ export function filesSource(connection: DuckDBConnection, folder: string): Sourc
       () => currentFiles(folder, day, kind),
       async (files) => {
         if (files.length > 0) return work(scanOf(files));
-        await createRecordTable(connection, TABLE);
+        await createRecordTable(connection, TABLE, FIELDS);
         return work(TABLE);
       },
     );
@@ -29,9 +43,9 @@ export function filesSource(connection: DuckDBConnection, folder: string): Sourc
 /** Copies from any archive, a page at a time, into a table that goes to disk beyond DuckDB's memory limit. */
 export function copyingSource(connection: DuckDBConnection, archive: Archive): Source {
   return async (day, kind, work) => {
-    await createRecordTable(connection, TABLE);
+    await createRecordTable(connection, TABLE, FIELDS);
     for await (const page of archive.read({ day, kind, brief: true }))
-      await appendRecords(connection, TABLE, page);
+      await appendRecords(connection, TABLE, page, FIELDS);
     return work(TABLE);
   };
 }

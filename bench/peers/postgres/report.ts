@@ -1,0 +1,101 @@
+// The daily report in PostgreSQL: an unlogged table for each kind of record, with only the columns that it reads.
+
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import pg from 'pg';
+import { openDuckDb } from '../../../pipelines/archive/duckdb.ts';
+import { currentFiles, quoted, scanOf } from '../../../pipelines/archive/parquet-files.ts';
+import type { RecordKind } from '../../../pipelines/archive/record.ts';
+import { RESOLVE_MINUTES, type ReportRow } from '../../../pipelines/report/report.ts';
+import type { TestPostgres } from '../../../test/servers/postgres.ts';
+
+export const TUNING = [
+  'shared_buffers=4GB',
+  'work_mem=512MB',
+  'max_parallel_workers_per_gather=2',
+  'parallel_setup_cost=0',
+  'parallel_tuple_cost=0',
+  'autovacuum=off',
+  'jit=off',
+];
+
+const FACETS = 'type, line, station, unit_type, cause';
+const COLUMNS = {
+  event: `${FACETS}, status`,
+  decision: `${FACETS}, status`,
+  arrival: 'seconds, line, station',
+  change: `seconds, ${FACETS}, status`,
+};
+
+const OUTCOMES = ['applied', 'superseded', 'rejected', 'waiting'];
+const where = (condition: string): string => `count(*) FILTER (WHERE ${condition})`;
+const withStatus = (all: string[]): string[] => all.map((status) => where(`status = '${status}'`));
+const TIMED = "status = 'resolved' AND seconds >= 0";
+
+/** PostgreSQL does grouping sets in one process, so the events are first counted in parallel, in one scan. */
+const COUNT_EVENTS = `CREATE TEMPORARY TABLE counts AS SELECT ${COLUMNS.event}, count(*) AS n FROM event GROUP BY ${COLUMNS.event}`;
+
+const QUERIES = {
+  events: `SELECT CASE WHEN grouping(type) = 0 THEN 'kind' WHEN grouping(line) = 0 THEN 'line'
+      WHEN grouping(station) = 0 THEN 'station' WHEN grouping(cause) = 0 THEN 'cause' ELSE 'unit_type' END,
+    coalesce(${FACETS}), ${OUTCOMES.map((status) => `coalesce(sum(n) FILTER (WHERE status = '${status}'), 0)::bigint`)}
+    FROM counts GROUP BY GROUPING SETS (${FACETS})`,
+  defects: `SELECT unit_type, sum(n)::bigint FROM counts WHERE type = 'defect.reported' AND status = 'applied' GROUP BY 1`,
+  decisions: `SELECT ${FACETS}, ${withStatus(OUTCOMES)} FROM decision GROUP BY ${FACETS}`,
+  punctuality: `SELECT line, station, count(*), ${where('seconds < 180')}, ${where('seconds < 300')},
+    sum(greatest(seconds, 0)::integer) FROM arrival GROUP BY 1, 2`,
+  conflicts: `SELECT ${FACETS}, ${withStatus(['opened', 'resolved', 'overtaken'])}, ${where(TIMED)},
+    coalesce(sum(seconds::integer) FILTER (WHERE ${TIMED}), 0),
+    ${RESOLVE_MINUTES.map((minutes) => where(`${TIMED} AND seconds < ${60 * minutes}`))}
+    FROM change WHERE status <> 'updated' GROUP BY ${FACETS}`,
+};
+
+/** Copies a day from a network's Parquet files, and leaves it frozen, analysed and in shared memory. */
+export async function loadReportDay(
+  postgres: TestPostgres,
+  url: string,
+  folder: string,
+  day: string,
+): Promise<void> {
+  await postgres.sql('CREATE EXTENSION pg_prewarm', url);
+  await Promise.all(
+    Object.entries(COLUMNS).map(async ([kind, columns]) => {
+      const csv = join(postgres.folder, '..', `${kind}.csv`);
+      await using duckDb = await openDuckDb({ megabytes: 2000 });
+      const records = scanOf(currentFiles(folder, day, kind as RecordKind));
+      await duckDb.connection.run(
+        `COPY (SELECT ${columns} FROM ${records}) TO ${quoted(csv)} (HEADER false)`,
+      );
+      const declared = columns
+        .split(', ')
+        .map((name) => `${name} ${name === 'seconds' ? 'float8' : 'text COLLATE "C"'}`);
+      await postgres.sql(
+        `CREATE UNLOGGED TABLE ${kind} (${declared}); COPY ${kind} FROM ${quoted(csv)} (FORMAT csv, FREEZE);
+          CREATE STATISTICS ${kind}_groups (ndistinct) ON ${columns.replace('seconds, ', '')} FROM ${kind};
+          ANALYZE ${kind}; SELECT pg_prewarm('${kind}')`,
+        url,
+      );
+      await rm(csv);
+    }),
+  );
+}
+
+/** From the first statement on an open connection to having the rows. */
+export async function reportInPostgres(
+  url: string,
+): Promise<{ seconds: number; rows: Record<string, ReportRow[]> }> {
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const client = new pg.Client({ connectionString: url, types });
+  await client.connect();
+  try {
+    const started = performance.now();
+    const rows: Record<string, ReportRow[]> = {};
+    await client.query(COUNT_EVENTS);
+    for (const [section, text] of Object.entries(QUERIES))
+      rows[section] = (await client.query({ text, rowMode: 'array' })).rows;
+    return { seconds: (performance.now() - started) / 1000, rows };
+  } finally {
+    await client.end();
+  }
+}
