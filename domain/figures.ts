@@ -1,6 +1,6 @@
 // The answer of `GET /api/figures`. It holds counts and no shares, so that no data cannot pass for a perfect score.
 
-import type { Defect } from './facts/types.ts';
+import type { DeskDefect } from './desk/types.ts';
 import type { Seconds } from './time.ts';
 
 /** Arrivals with an actual, and how many of them were under 3 and under 5 minutes late. */
@@ -33,7 +33,7 @@ export interface TimeToResolve {
 export interface TypeDefects {
   readonly unitType: string | null;
   readonly defects: number;
-  readonly effects: Readonly<Record<Defect['effect'], number>>;
+  readonly effects: Readonly<Record<DeskDefect['effect'], number>>;
 }
 
 export interface Figures {
