@@ -2,11 +2,14 @@ import { pipeline } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { createGunzip } from 'node:zlib';
 import { Refusal } from '../domain/refusal.ts';
-import { isGzip } from './infoplus/messages.ts';
 
 const MAX_LINE_CHARACTERS = 64_000_000;
 
 export const NOT_UTF8 = 'the text is not UTF-8; save the file as UTF-8';
+
+export function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
 
 /** A file's content, unzipped if it is gzip. `onRead` is told of the bytes as they are on disk. */
 export async function* unpacked(
@@ -41,6 +44,8 @@ export function reasonOf({ code, message }: NodeJS.ErrnoException): string {
 
 /** Cuts chunks of bytes into lines, which may end in LF, CRLF or CR. What cannot be decoded becomes U+FFFD. */
 export class LineSplitter {
+  /** Whether there has been any U+FFFD. */
+  damaged = false;
   readonly #decode: (chunk?: Buffer) => string;
   #unfinished = '';
   #lines = 0;
@@ -61,6 +66,7 @@ export class LineSplitter {
     if (text === '') return [];
     if (this.#begun ? this.#afterReturn && text[0] === '\n' : text[0] === '\uFEFF') text = text.slice(1);
     this.#begun = true;
+    this.damaged ||= text.includes('\uFFFD');
     this.#afterReturn = text.endsWith('\r');
     const lines = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
     lines[0] = this.#unfinished + lines[0];
@@ -73,6 +79,8 @@ export class LineSplitter {
 
   /** What follows the last line's end. */
   end(): string {
-    return this.#unfinished + this.#decode();
+    const rest = this.#decode();
+    this.damaged ||= rest !== '';
+    return this.#unfinished + rest;
   }
 }

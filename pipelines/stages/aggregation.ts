@@ -1,8 +1,9 @@
-import { Refusal } from '../../domain/refusal.ts';
-import { DAY, type Seconds } from '../../domain/time.ts';
+import type { Seconds } from '../../domain/time.ts';
 import type { Aggregate } from './aggregates.ts';
-import { Groups, type Key, type SavedGroups } from './groups.ts';
-import type { Operator, Passage, Push, Stage } from './stage.ts';
+import { Groups, type SavedGroups } from './groups.ts';
+import type { Key } from './key-numbers.ts';
+import type { Stage } from './stage.ts';
+import { WindowOperator } from './window-operator.ts';
 import type { Windows } from './windows.ts';
 
 export interface Total<GroupKey, Value> {
@@ -64,120 +65,4 @@ export function windowsStage<Item, State, Value>(
     mergeable: aggregation.aggregate.merge !== undefined,
     start: (next, passage) => new WindowOperator(aggregation, windows, next, passage),
   };
-}
-
-type SavedWindows<State> = [watermark: Seconds, Map<string, Seconds>, [number, SavedGroups<State>][]];
-
-class WindowOperator<Item, State, Value> implements Operator<Item> {
-  readonly #aggregation: Aggregation<Item, State, Value>;
-  readonly #windows: Windows<Item>;
-  readonly #next: Push<WindowTotal<Key, Value>>;
-  readonly #passage: Passage;
-  /** By their number, counted in steps from 1970. */
-  readonly #open = new Map<number, Groups<Item, State, Value>>();
-  readonly #newestByLane = new Map<string, Seconds>();
-  #newestInBatch: Seconds = -Infinity;
-  /** Windows that end by now are closed. */
-  #watermark: Seconds = -Infinity;
-
-  constructor(
-    aggregation: Aggregation<Item, State, Value>,
-    windows: Windows<Item>,
-    next: Push<WindowTotal<Key, Value>>,
-    passage: Passage,
-  ) {
-    this.#aggregation = aggregation;
-    this.#windows = windows;
-    this.#next = next;
-    this.#passage = passage;
-  }
-
-  readonly push = (record: Item): void => {
-    try {
-      const { size, step, offset = 0 } = this.#windows;
-      const time = this.#timeOf(record);
-      const key = this.#aggregation.keyOf(record);
-      const last = Math.floor((time - offset) / step);
-      const first = Math.floor((Math.max(time, this.#watermark) - size - offset) / step) + 1;
-      if (this.#end(last) <= this.#watermark)
-        throw new Refusal(`it is late: its window closed at ${new Date(this.#end(last) * 1000).toJSON()}`);
-      for (let number = Math.min(first, last); number <= last; number++)
-        this.#window(number).add(key, record);
-      if (time > this.#newestInBatch) this.#newestInBatch = time;
-    } catch (error) {
-      this.#passage.fail(this.#aggregation.name, error, record);
-    }
-  };
-
-  flush(ended: boolean): void {
-    if (this.#passage.finite && !ended) return;
-    const { size, early } = this.#windows;
-    this.#watermark = Math.max(this.#watermark, this.#reached());
-    const due = [...this.#open.keys()].filter(
-      (number) => ended || early || this.#end(number) <= this.#watermark,
-    );
-    for (const number of due.sort((a, b) => a - b)) {
-      const end = this.#end(number);
-      if (ended) this.#watermark = Math.max(this.#watermark, end);
-      const final = end <= this.#watermark;
-      for (const [key, value] of this.#window(number).take(final))
-        this.#next({ key, start: end - size, end, value, final });
-      if (final) this.#open.delete(number);
-    }
-  }
-
-  save(): SavedWindows<State> {
-    const open = Array.from(this.#open, ([number, groups]): [number, SavedGroups<State>] => [
-      number,
-      groups.save(),
-    ]);
-    return [this.#watermark, this.#newestByLane, open];
-  }
-
-  absorb(saved: unknown): void {
-    const [watermark, newest, open] = saved as SavedWindows<State>;
-    this.#watermark = Math.max(this.#watermark, watermark);
-    for (const [lane, time] of newest) this.#newestByLane.set(lane, time);
-    for (const [number, groups] of open) this.#window(number).absorb(groups);
-  }
-
-  #timeOf(record: Item): Seconds {
-    const { now } = this.#passage;
-    // A clock that is set back must not make records late.
-    if (!this.#windows.time) return Math.max(now, this.#watermark);
-    const time = this.#windows.time(record);
-    if (!Number.isFinite(time)) throw new Refusal(`its time, ${String(time)}, is not a number of seconds`);
-    // It would close every window, and make all later records late.
-    if (time > now + DAY && !this.#passage.finite)
-      throw new Refusal(`its time, ${time} seconds since 1970, is over a day ahead of the clock`);
-    return time;
-  }
-
-  /** The time up to which the input is taken to be complete. */
-  #reached(): Seconds {
-    const { batch, now, finite } = this.#passage;
-    const { time, lateness = 0 } = this.#windows;
-    if (finite) return -Infinity;
-    if (!time) return now;
-    const { lane = '' } = batch;
-    const behind = batch.behind?.() ?? [];
-    const newest = (name: string): Seconds => this.#newestByLane.get(name) ?? -Infinity;
-    this.#newestByLane.set(lane, Math.max(newest(lane), this.#newestInBatch));
-    this.#newestInBatch = -Infinity;
-    return Math.min(Math.max(...this.#newestByLane.values()), ...behind.map(newest)) - lateness;
-  }
-
-  #end(number: number): Seconds {
-    const { size, step, offset = 0 } = this.#windows;
-    return number * step + offset + size;
-  }
-
-  #window(number: number): Groups<Item, State, Value> {
-    let groups = this.#open.get(number);
-    if (!groups) {
-      groups = new Groups(this.#aggregation.aggregate);
-      this.#open.set(number, groups);
-    }
-    return groups;
-  }
 }

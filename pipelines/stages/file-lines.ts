@@ -18,13 +18,15 @@ export interface Stretch {
   readonly lines: string[];
   /** The number of the first. */
   readonly first: number;
+  /** Some line may hold what could not be decoded. */
+  readonly damaged: boolean;
   readonly progress: Progress;
 }
 
 export const UNREAD: Progress = { lines: 0, bytes: 0, checksum: 0 };
 
 /** Small enough for its lines to be done with before the collector has to move them. */
-const CHUNK_BYTES = 2 ** 17;
+const CHUNK_BYTES = 2 ** 16;
 
 /** The lines after those that were read before, within the first `size` bytes. `onGrown` is told of a line read too soon. */
 export async function* linesAfter(
@@ -45,7 +47,7 @@ export async function* linesAfter(
     const progress =
       count < before.lines || bytes < before.bytes ? before : { lines: count, bytes, checksum, unended };
     const fresh = known > 0 ? lines.slice(known) : lines;
-    return { lines: fresh, first: count - fresh.length + 1, progress };
+    return { lines: fresh, first: count - fresh.length + 1, damaged: splitter?.damaged ?? false, progress };
   };
   for await (const chunk of chunksOf(path, size)) {
     splitter ??= splitterFor(chunk);

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { isUnreadable, NOT_UTF8, reasonOf } from '../text-files.ts';
 import type { Batch, Reading } from './contracts.ts';
-import { linesAfter, type Progress, UNREAD } from './file-lines.ts';
+import { linesAfter, type Progress, type Stretch, UNREAD } from './file-lines.ts';
 
 /** With a `stamp`, the file as it then was needs no more reading. */
 export type FilePositions = Map<string, Progress & { readonly identity: string; readonly stamp?: string }>;
@@ -31,22 +31,9 @@ export async function* readFile(
       record,
     });
   try {
-    for await (const { lines, first, progress } of linesAfter(
-      path,
-      stats.size,
-      position.get(path) ?? UNREAD,
-      onGrown,
-    )) {
-      const records: string[] = [];
-      const numbers: number[] = [];
-      for (let index = 0; index < lines.length; index++) {
-        const line = lines[index];
-        if (line.includes('\uFFFD'))
-          setAside({ origin: `${path}:${first + index}`, reason: NOT_UTF8, record: line });
-        else if (line.trim() !== '') numbers[records.push(line) - 1] = first + index;
-      }
-      position.set(path, { ...progress, identity, stamp: undefined });
-      yield { records, position, origin: (index) => `${path}:${numbers[index]}` };
+    for await (const stretch of linesAfter(path, stats.size, position.get(path) ?? UNREAD, onGrown)) {
+      position.set(path, { ...stretch.progress, identity, stamp: undefined });
+      yield { ...usable(path, stretch, setAside), position };
     }
   } catch (error) {
     if (!isUnreadable(error)) throw error;
@@ -54,4 +41,25 @@ export async function* readFile(
   }
   position.set(path, { ...(position.get(path) ?? UNREAD), identity, stamp: stampOf(stats) });
   yield { records: [], position };
+}
+
+function usable(
+  path: string,
+  { lines, first, damaged }: Stretch,
+  setAside: Reading['setAside'],
+): Batch<string> {
+  const origin = (index: number): string => `${path}:${first + index}`;
+  if (!damaged && !lines.some(isBlank)) return { records: lines, origin };
+  const kept = [...lines.keys()].filter((index) => {
+    const record = lines[index];
+    if (!damaged || !record.includes('\uFFFD')) return !isBlank(record);
+    setAside({ origin: origin(index), reason: NOT_UTF8, record });
+    return false;
+  });
+  return { records: kept.map((index) => lines[index]), origin: (index) => origin(kept[index]) };
+}
+
+/** Most lines show by their first character that they are not. */
+function isBlank(line: string): boolean {
+  return line === '' || (line.charCodeAt(0) <= 0x20 && line.trim() === '');
 }

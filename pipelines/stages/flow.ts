@@ -2,7 +2,7 @@ import { Refusal } from '../../domain/refusal.ts';
 import type { Aggregate } from './aggregates.ts';
 import { type Total, totalsStage, type WindowTotal, windowsStage } from './aggregation.ts';
 import type { Sink, Source } from './contracts.ts';
-import type { Key } from './groups.ts';
+import type { Key } from './key-numbers.ts';
 import { Pipeline } from './pipeline.ts';
 import { filterStage, flatMapStage, mapStage, type Stage } from './stage.ts';
 import type { Windows } from './windows.ts';

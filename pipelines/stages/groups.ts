@@ -1,78 +1,73 @@
 import type { Aggregate } from './aggregates.ts';
+import { type Key, KeyNumbers } from './key-numbers.ts';
 
-type Scalar = string | number | boolean | null | undefined;
+/** A group is `EMPTY` if its first record was refused. */
+const [EMPTY, CHANGED, TAKEN] = [0, 1, 2];
 
-/** A list groups by several things at once. */
-export type Key = Scalar | readonly Scalar[];
-
-interface Group<State> {
-  readonly key: Key;
-  state: State;
-  changed: boolean;
-}
-
-export type SavedGroups<State> = [key: Key, state: State, changed: boolean][];
+export type SavedGroups<State> = [keys: Key[], states: State[], marks: Uint8Array];
 
 /** The state of an aggregate for each key, and which of them have changed. */
 export class Groups<Item, State, Value> {
   readonly #aggregate: Aggregate<Item, State, Value>;
-  readonly #groups = new Map<Scalar, Group<State>>();
-  readonly #changed: Group<State>[] = [];
+  readonly #numbers = new KeyNumbers();
+  readonly #states: State[] = [];
+  readonly #changed: number[] = [];
+  #marks = new Uint8Array(8);
 
   constructor(aggregate: Aggregate<Item, State, Value>) {
     this.#aggregate = aggregate;
   }
 
   add(key: Key, record: Item): void {
-    const aggregate = this.#aggregate;
-    const group = this.#groups.get(identityOf(key));
-    if (group) {
-      group.state = aggregate.add(group.state, record);
-      this.#touch(group);
-    } else this.#touch(this.#open(key, aggregate.add(aggregate.create(), record)));
+    const group = this.#groupOf(key);
+    this.#states[group] = this.#aggregate.add(this.#states[group], record);
+    this.#touch(group);
   }
 
   /** The values that have changed since the last call, or all. */
   *take(all: boolean): Iterable<[Key, Value]> {
+    const { keys } = this.#numbers;
     const changed = this.#changed.splice(0);
-    for (const group of all ? this.#groups.values() : changed) {
-      const { key, state } = group;
-      group.changed = false;
-      if (this.#aggregate.finish) yield [key, this.#aggregate.finish(state)];
-      else yield [key, (typeof state === 'object' ? structuredClone(state) : state) as unknown as Value];
+    for (const group of all ? keys.keys() : changed) {
+      if (this.#marks[group] === EMPTY) continue;
+      this.#marks[group] = TAKEN;
+      const state = this.#states[group];
+      if (this.#aggregate.finish) yield [keys[group], this.#aggregate.finish(state)];
+      else
+        yield [keys[group], (typeof state === 'object' ? structuredClone(state) : state) as unknown as Value];
     }
   }
 
   save(): SavedGroups<State> {
-    return Array.from(this.#groups.values(), ({ key, state, changed }) => [key, state, changed]);
+    return [this.#numbers.keys, this.#states, this.#marks];
   }
 
-  absorb(saved: SavedGroups<State>): void {
-    for (const [key, state, changed] of saved) {
-      const known = this.#groups.get(identityOf(key));
-      if (known) known.state = this.#aggregate.merge?.(known.state, state) as State;
-      const group = known ?? this.#open(key, state);
-      if (changed) this.#touch(group);
+  absorb([keys, states, marks]: SavedGroups<State>): void {
+    for (const [index, state] of states.entries()) {
+      if (marks[index] === EMPTY) continue;
+      const group = this.#groupOf(keys[index]);
+      const isNew = this.#marks[group] === EMPTY;
+      this.#states[group] = isNew ? state : (this.#aggregate.merge?.(this.#states[group], state) as State);
+      if (marks[index] === CHANGED) this.#touch(group);
+      else if (isNew) this.#marks[group] = TAKEN;
     }
   }
 
-  #open(key: Key, state: State): Group<State> {
-    // A slice of a string keeps the whole of it alive, and is slower to compare.
-    const own = typeof key === 'string' && key.length > 12 ? structuredClone(key) : key;
-    const group = { key: own, state, changed: false };
-    this.#groups.set(identityOf(own), group);
+  #groupOf(key: Key): number {
+    const group = this.#numbers.numberOf(key);
+    if (group < this.#states.length) return group;
+    this.#states.push(this.#aggregate.create());
+    if (group === this.#marks.length) {
+      const marks = new Uint8Array(2 * group);
+      marks.set(this.#marks);
+      this.#marks = marks;
+    }
     return group;
   }
 
-  #touch(group: Group<State>): void {
-    if (group.changed) return;
-    group.changed = true;
+  #touch(group: number): void {
+    if (this.#marks[group] === CHANGED) return;
+    this.#marks[group] = CHANGED;
     this.#changed.push(group);
   }
-}
-
-function identityOf(key: Key): Scalar {
-  if (typeof key !== 'object' || key === null) return key;
-  if (!Array.isArray(key)) throw new TypeError('a key must be text, a number, a boolean, or a list of those');
-  return `\0${JSON.stringify(key)}`;
 }

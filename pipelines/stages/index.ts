@@ -26,9 +26,9 @@ export type {
 } from './contracts.ts';
 export { type FileOptions, files } from './files.ts';
 export { type Flow, from, type Grouped, type Windowed } from './flow.ts';
-export type { Key } from './groups.ts';
 export { kafkaTopic } from './kafka-sink.ts';
 export { kafkaTopics } from './kafka-source.ts';
+export type { Key } from './key-numbers.ts';
 export type { Pipeline } from './pipeline.ts';
 export { runFile } from './pipeline-file.ts';
 export { callback, gridMap, log } from './sinks.ts';

@@ -3,7 +3,10 @@ import { parentPort, workerData } from 'node:worker_threads';
 import type { Fault } from './contracts.ts';
 import { loadPipeline } from './pipeline-file.ts';
 import { STANDARD_ERROR } from './run.ts';
-import { type Job, takeShare } from './threads.ts';
+import { type Job, type Share, takeShare } from './threads.ts';
+
+/** A thread posts its faults, and last its share. */
+export type Posted = Fault | Share;
 
 const job: Job = workerData;
 

@@ -5,6 +5,7 @@ import { Chain } from './chain.ts';
 import type { Fault, Reading } from './contracts.ts';
 import type { Pipeline } from './pipeline.ts';
 import type { Reader } from './run.ts';
+import type { Posted } from './thread.ts';
 
 const MAX_THREADS = 256;
 
@@ -98,9 +99,7 @@ function inWorker(
   });
   signal.addEventListener('abort', () => void worker.terminate());
   return new Promise((resolve, reject) => {
-    worker.on('message', (message: Share | Fault) =>
-      'states' in message ? resolve(message) : onFault(message),
-    );
+    worker.on('message', (message: Posted) => ('states' in message ? resolve(message) : onFault(message)));
     worker.on('error', reject);
     worker.on('exit', () =>
       signal.aborted ? resolve(undefined) : reject(new Error('a thread ended early')),

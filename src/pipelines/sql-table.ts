@@ -3,7 +3,6 @@ import { setTimeout } from 'node:timers/promises';
 import { Refusal } from '../../domain/refusal.ts';
 import { type Database, once, type Statement } from '../../mapstore/database.ts';
 import { createTable } from '../../mapstore/migrations.ts';
-import { openDatabase } from '../../mapstore/open.ts';
 import { type ColumnType, type Table, table } from '../../mapstore/tables.ts';
 import type { Sink } from '../../pipelines/stages/index.ts';
 import { rowsOf } from './sql-rows.ts';
@@ -39,6 +38,7 @@ export function sqlTable<Item extends object>(
     transactional: true,
     async open({ store, network, file, setAside }) {
       if (!store) throw new Refusal(`table ${name} needs a store, and none is given`);
+      const { openDatabase } = await import('../../mapstore/open.ts');
       const database = await openDatabase(store, { network, beside: true });
       try {
         await provide(database, target);

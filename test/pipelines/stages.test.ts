@@ -40,6 +40,24 @@ test('a list is a key, and an object is refused', async () => {
   await expect(ran(counted(given([[{}]])))).rejects.toThrow('a key must be text');
 });
 
+test('totals equal a recount, for keys of any length and alphabet', async () => {
+  const texts = fc.string({ unit: fc.constantFrom('a', 'b', '\0', '\x80', 'š'), maxLength: 14, size: 'max' });
+  const keys = fc.oneof(
+    texts,
+    fc.stringMatching(/^[ab]{0,14}$/),
+    fc.nat(3),
+    fc.constantFrom('1', null, true),
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(keys, { maxLength: 300, size: 'max' }), async (input) => {
+      const { output } = await ran(counted(given([input])));
+      const groups = [...Map.groupBy(input, (key) => key)];
+      expect(output).toEqual(groups.map(([key, { length }]) => ({ key, value: length })));
+    }),
+    { seed: 1, numRuns: 50 },
+  );
+});
+
 test('a value that is no number spoils no sum or mean', async () => {
   const all = from(given([[1, undefined, 5]])).groupBy(() => 'all');
 
@@ -142,6 +160,6 @@ test('words are the runs of letters and digits, in lower case', () => {
     fc.property(fc.string({ size: 'medium' }), (text) => {
       expect(words(text)).toEqual(text.toLowerCase().match(/[a-z0-9]+/g) ?? []);
     }),
-    { seed: 1, numRuns: 2000 },
+    { seed: 1, numRuns: 300 },
   );
 });

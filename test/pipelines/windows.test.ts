@@ -52,10 +52,10 @@ test('a partition with a backlog holds windows open', async () => {
   });
 });
 
-test('a time in milliseconds, or none, is set aside and closes nothing', async () => {
-  expect(await windowsOf([[1, 1.8e12, Number.NaN], [2]], tumbling(10, { time }))).toEqual({
+test('a time in milliseconds, far ahead, or none, is set aside and closes nothing', async () => {
+  expect(await windowsOf([[1, 1.8e12, 9e9, Number.NaN], [2]], tumbling(10, { time }))).toEqual({
     given: [['0-10: 2']],
-    aside: [1.8e12, Number.NaN],
+    aside: [1.8e12, 9e9, Number.NaN],
   });
 });
 
