@@ -14,27 +14,38 @@ export interface Order {
   readonly store: string;
   readonly place: string;
   readonly network: string;
+  /** How much of the backlog, by its commits. */
+  readonly share: number;
   /** Whether all is read back afterwards. */
   readonly checks: boolean;
 }
 
 export interface Written {
-  readonly seconds: number;
+  readonly eventsPerSecond: number;
   readonly peakMegabytes: number;
   readonly checksum?: number;
 }
 
 keepHeapSmall();
-const { side, store, place, network, checks }: Order = JSON.parse(process.argv[2]);
+const { side, store, place, network, share, checks }: Order = JSON.parse(process.argv[2]);
 const history = new History(await openDatabase(store, { readonly: true }));
 const archive = await openArchive(place, network);
 
-const drain = (into: Archive): Promise<unknown> => Array.fromAsync(catchUp(history, into, Infinity));
+const upTo = share * (await history.held());
+let events = 0;
+
+function drain(into: Pick<Archive, 'write'>): Promise<unknown> {
+  const write: Archive['write'] = (records) => {
+    for (const { kind } of records) if (kind === 'event' || kind === 'decision') events++;
+    return into.write(records);
+  };
+  return Array.fromAsync(catchUp(history, { write } as Archive, upTo));
+}
 
 /** The peer has the records, and whatever else it needs, ready before the clock starts. */
 async function driverAlone(): Promise<() => Promise<unknown>> {
   const writes: (readonly ArchiveRecord[])[] = [];
-  await drain({ write: async (records) => void writes.push(records) } as Archive);
+  await drain({ write: async (records) => void writes.push(records) });
   const peer = await (place.startsWith('cassandra:')
     ? import('../peers/drivers/cassandra.ts')
     : import('../peers/drivers/duckdb.ts'));
@@ -54,7 +65,7 @@ const work = side === 'ours' ? () => drain(archive) : await driverAlone();
 const started = performance.now();
 await work();
 const written: Written = {
-  seconds: (performance.now() - started) / 1000,
+  eventsPerSecond: (1000 * events) / (performance.now() - started),
   peakMegabytes: (process.resourceUsage().maxRSS * 1024) / 1e6,
   checksum: checks ? await checksum() : undefined,
 };

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { startCassandra } from '../../test/servers/cassandra.ts';
 import { startKafka } from '../../test/servers/kafka.ts';
@@ -17,7 +18,7 @@ const RATE = { row: 13, unit: 'events/s', better: 'higher' } as const;
 export const compare: Compare = async (bench) => {
   const day = await bench.day(1);
   const data = join(bench.folder, randomUUID());
-  const [events, detection] = await withEnds(async (ends) => {
+  const detection = await withEnds(async (ends) => {
     const { brokers, stop } = await startKafka();
     ends.push(stop);
     const input = await inputTopic(brokers);
@@ -35,42 +36,37 @@ export const compare: Compare = async (bench) => {
       join(day.plan, 'none'),
     ]);
     await untilStored(holding.url, input.sent).finally(holding.stop);
-    return [input.sent, await compareDetection(bench, input, planEvents)] as const;
+    return compareDetection(bench, input, planEvents);
   });
 
-  const backlog = { store: `sqlite:${join(data, 'omloop.db')}`, events, runs: bench.runs };
-  const parquet = await compareWriting(backlog, join(data, 'archive'), 'Parquet', 'DuckDB');
+  const store = `sqlite:${join(data, 'omloop.db')}`;
+  const files = { store, place: join(data, 'archive'), share: 1 };
+  const parquet = await compareWriting(bench, files, 'A day from the journal to Parquet', 'DuckDB');
   const cassandra = await withEnds(async (ends) => {
     const { url, stop } = await startCassandra();
     ends.push(stop);
-    return compareWriting(backlog, url, 'Cassandra', 'Its driver');
+    const half = { store, place: url, share: 1 / 2 };
+    return compareWriting(bench, half, 'Half a day from the journal to Cassandra', 'Its driver');
   });
   return [...parquet, ...cassandra, detection];
 };
 
 async function compareWriting(
-  { store, events, runs }: { store: string; events: number; runs: number },
-  place: string,
-  name: string,
+  { runs }: Bench,
+  order: Pick<Order, 'store' | 'place' | 'share'>,
+  work: string,
   driver: string,
 ): Promise<Comparison[]> {
   const turns = [];
   for (let run = 0; run < runs; run++) {
     const write = (side: Order['side']): Promise<Written> =>
-      runCompiled('archive', {
-        side,
-        store,
-        place,
-        network: `${side}${run}`,
-        checks: run === 0,
-      } satisfies Order);
+      runCompiled('archive', { ...order, side, network: `${side}${run}`, checks: run === 0 } satisfies Order);
     const [ours, peer] = [await write('ours'), await write('peer')];
     if (ours.checksum === 0 || ours.checksum !== peer.checksum)
-      throw new Error(`${name} does not hold the same records after both sides`);
-    console.log(`${name}: at most ${Math.round(ours.peakMegabytes)} MB resident`);
-    turns.push({ ours: events / ours.seconds, peer: events / peer.seconds });
+      throw new Error(`${work}: the two sides did not write the same records`);
+    console.log(`${work}: at most ${Math.round(ours.peakMegabytes)} MB resident`);
+    turns.push({ ours: ours.eventsPerSecond, peer: peer.eventsPerSecond });
   }
-  const work = `A day from the journal to ${name}`;
   const asked = turns.map(({ ours }) => ({ ours, peer: ASKED_EVENTS_PER_SECOND }));
   return [
     { ...RATE, work, peer: `${driver} alone, with the records ready`, target: 1 / 2, turns },
@@ -95,7 +91,10 @@ async function compareDetection(bench: Bench, input: InputTopic, planEvents: num
   }
   const turns = [];
   for (let run = 0; run < bench.runs; run++) {
-    const [off, on] = [await timeDay('--archive', 'off'), await timeDay('--archive-every', '1')];
+    const place = join(bench.folder, randomUUID());
+    const off = await timeDay('--archive', 'off');
+    const on = await timeDay('--archive', place, '--archive-every', '1');
+    if (!existsSync(place)) throw new Error('nothing was archived while the day was timed');
     if (on.changes !== off.changes) throw new Error('the archive changed what was detected');
     turns.push({ ours: on.rate, peer: off.rate });
   }

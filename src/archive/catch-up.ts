@@ -1,3 +1,5 @@
+import { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import type { Journal } from '../../domain/journal.ts';
 import type { Seconds } from '../../domain/time.ts';
 import { packr } from '../../mapstore/batch-statements.ts';
@@ -7,7 +9,9 @@ import type { ArchiveRecord } from '../../pipelines/archive/record.ts';
 import { type Commit, recordsOf } from '../../pipelines/archive/records.ts';
 
 /** Writes are large, so that they make few files, and bounded, so that a long backlog takes no more memory. */
-const WRITE_BYTES = 6 * 2 ** 20;
+const WRITE_BYTES = 4 * 2 ** 20;
+
+type Write = readonly [ArchiveRecord[], reached: number];
 
 export function commitOf({ batch, journal, originals }: JournalRow): Commit {
   const commit = { batch, journal: packr.unpack(journal) as Journal };
@@ -25,7 +29,9 @@ export async function* recordsIn(
   for await (const rows of pages) {
     const records: ArchiveRecord[][] = [];
     let last = 0;
-    for (const commit of rows.map(commitOf)) {
+    for (const row of rows) {
+      await setImmediate();
+      const commit = commitOf(row);
       waiting.push(commit);
       const start = startOf(commit.journal);
       if (start === undefined) continue;
@@ -50,6 +56,15 @@ function startOf([, ...entries]: Journal): Seconds | undefined {
 
 /** Writes what a store holds for its archive, up to a batch or a little beyond, and gives each batch that it has reached. */
 export async function* catchUp(history: History, archive: Archive, upTo: number): AsyncIterable<number> {
+  // The next write is made ready while the archive is busy with this one.
+  const writes: AsyncIterable<Write> = Readable.from(writesOf(history, upTo), { highWaterMark: 1 });
+  for await (const [records, reached] of writes) {
+    await archive.write(records);
+    yield reached;
+  }
+}
+
+async function* writesOf(history: History, upTo: number): AsyncIterable<Write> {
   const pages: ArchiveRecord[][] = [];
   let [reached, gathered] = [0, 0];
   for await (const [records, batch, bytes] of recordsIn(history.unarchived())) {
@@ -57,11 +72,8 @@ export async function* catchUp(history: History, archive: Archive, upTo: number)
     [reached, gathered] = [batch, gathered + bytes];
     if (batch >= upTo) break;
     if (gathered < WRITE_BYTES) continue;
-    await archive.write(pages.splice(0).flat());
+    yield [pages.splice(0).flat(), reached];
     gathered = 0;
-    yield reached;
   }
-  if (pages.length === 0) return;
-  await archive.write(pages.flat());
-  yield reached;
+  if (pages.length > 0) yield [pages.flat(), reached];
 }
