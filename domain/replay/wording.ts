@@ -48,7 +48,9 @@ export function describeEvent(
     ...texts('platform', 'cab'),
     'lat' in event && event.lat != null && `${event.lat.toFixed(4)} ${event.lon?.toFixed(4)}`,
     'delay' in event && `${event.delay < 0 ? '' : '+'}${Math.round(event.delay / MINUTE)} min`,
-    ...texts('time', 'departure', 'start', 'after', 'until').map(clock),
+    ...texts('time', 'departure').map(clock),
+    ...texts('start', 'after').map((time) => `${language === 'nl' ? 'vanaf' : 'from'} ${clock(time)}`),
+    ...texts('end', 'until').map((time) => `${language === 'nl' ? 'tot' : 'until'} ${clock(time)}`),
     next && `${next.place} ${clock(next.time)}`,
     ...texts('text', 'note'),
   ].filter(Boolean);

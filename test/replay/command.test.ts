@@ -44,6 +44,12 @@ test.each([{}, { archive: 'off' }])('a past minute and each history are told, wi
     json: { conflicts: [] },
   });
 
+  expect((await run({ at: '07:56', verify: true, json: true })).json).toMatchObject({
+    from: at(flags.archive ? '00:00' : '07:50'),
+    published: flags.archive ? 2 : 1,
+    differences: 0,
+  });
+
   const told = async (subject) =>
     (await run({ ...subject, json: true })).json.lines.map(
       ({ time, status, type }) => `${time.slice(11, 16)} ${status} ${type}`,

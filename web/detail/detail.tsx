@@ -24,16 +24,17 @@ const DETAILS = {
 function Overview(): ReactNode {
   const words = useWords(WORDS);
   const reports = useReports();
-  const live = useLive(({ connection }) => connection === 'live' || connection === 'past');
+  const connection = useLive((live) => live.connection);
+  const isKnown = connection === 'live' || connection === 'past';
   const [limit, setLimit] = useState(PAGE);
   return (
     <>
       <header>
-        <h2>{words.overview}</h2>
+        <h2>{connection === 'past' ? words.overviewThen : words.overview}</h2>
         <p className="quiet">{words.hint}</p>
       </header>
       <section>
-        {live && reports.length === 0 && <p className="quiet">{words.nothingInForce}</p>}
+        {isKnown && reports.length === 0 && <p className="quiet">{words.nothingInForce}</p>}
         <ReportList reports={reports.slice(0, limit)} />
         {reports.length > limit && (
           <button type="button" className="link" onClick={() => setLimit(limit + PAGE)}>

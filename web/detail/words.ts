@@ -1,5 +1,6 @@
 const en = {
   overview: 'In force now',
+  overviewThen: 'In force then',
   hint: 'Select an incident, a train, a unit or a station to see its detail.',
   nothingInForce: 'No blockage, defect or absent driver is reported.',
   clearSelection: 'Clear the selection',
@@ -88,6 +89,7 @@ const en = {
 
 const nl: typeof en = {
   overview: 'Nu van kracht',
+  overviewThen: 'Toen van kracht',
   hint: 'Kies een incident, trein, treinstel of station voor de details.',
   nothingInForce: 'Er is geen versperring, storing of afwezige machinist gemeld.',
   clearSelection: 'Selectie wissen',

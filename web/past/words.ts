@@ -1,7 +1,7 @@
 const en = {
   lookBack: 'Look back',
   past: 'The past',
-  notLive: 'This is not live. Nothing can be decided or reported here.',
+  notLive: 'This is not live. You cannot decide or report here.',
   slider: 'Time shown',
   earlier: 'One minute earlier',
   later: 'One minute later',

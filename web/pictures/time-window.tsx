@@ -57,12 +57,12 @@ export function useTimeWindow(now: Seconds, left: number, width: number, pixelsP
   };
 }
 
-export function TimeTools({ scene: { words }, time }: { scene: Scene; time: TimeWindow }): ReactNode {
+export function TimeTools({ scene: { words, live }, time }: { scene: Scene; time: TimeWindow }): ReactNode {
   return (
     <>
       <Tool name={words.earlier} icon="M10 3 5 8l5 5" onClick={() => time.press('ArrowLeft')} />
       <button type="button" className="quiet" aria-pressed={time.followsNow} onClick={() => time.press('0')}>
-        {words.now}
+        {live.connection === 'past' ? words.thatTime : words.now}
       </button>
       <Tool name={words.later} icon="m6 3 5 5-5 5" onClick={() => time.press('ArrowRight')} />
       <ZoomTools words={words} press={time.press} />
