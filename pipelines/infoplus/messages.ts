@@ -3,6 +3,7 @@ import { parseEvent } from '../../domain/events/parse.ts';
 import type { Event } from '../../domain/events/schemas.ts';
 import type { Statement } from '../../domain/events/statements.ts';
 import { Refusal } from '../../domain/refusal.ts';
+import { isGzip } from '../text-files.ts';
 import { readArrival, readDeparture, readNewDeparture } from './boards.ts';
 import { readJourney } from './journeys.ts';
 import { readPositions } from './positions.ts';
@@ -36,10 +37,6 @@ export function readInfoPlus(text: string): Event[] {
   throw new Refusal(
     `this XML (${root.name.slice(0, 60)}) holds no InfoPlus RIT, DVS, DAS or train positions`,
   );
-}
-
-export function isGzip(bytes: Uint8Array): boolean {
-  return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
 /** The bytes of a message that may be zipped. */

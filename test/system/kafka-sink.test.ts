@@ -26,12 +26,12 @@ test('both channels come out in order, on one partition, with keys and a content
 test('transactions follow each other without an error, and stopping publishes the rest', async () => {
   const { settings, topics, subscribe } = await witness(brokers);
   const conflicts = ['0'];
-  let fencings = 0;
+  let leaseChecks = 0;
   const { sink } = startSink(
     settings,
     { conflicts },
     {
-      holdsLease: () => ++fencings > 0,
+      holdsLease: () => ++leaseChecks > 0,
       onPublished(_, seq) {
         if (seq < 100) conflicts.push(String(seq));
       },
@@ -45,7 +45,8 @@ test('transactions follow each other without an error, and stopping publishes th
 
   await subscriber.until(101);
   expect(subscriber.values()).toEqual(numbers(101));
-  expect(fencings).toBe(1);
+  // One fencing asks before and after it.
+  expect(leaseChecks).toBe(2);
 });
 
 test('a transaction that was opened early holds up no subscriber, and ends once the flow does', async () => {
