@@ -15,8 +15,9 @@ const SPANS_AHEAD = 6;
 /** A place in one partition. */
 interface Cursor {
   readonly partition: string;
-  page: Page;
-  at: number;
+  /** Those that have come and are not yet taken, last first. */
+  rows: Row[];
+  next: Page['next'];
 }
 
 /** A record without its large content, and where that is. */
@@ -34,9 +35,9 @@ export async function* readRecords(
   let [found, bytes]: [Found[], number] = [[], 0];
   for await (const [{ volume }, cursors] of opened) {
     // The bands of a span take turns, commit by commit.
-    const queue = new TinyQueue(cursors, (a, b) => compareRows(a.page.rows[a.at], b.page.rows[b.at]));
+    const queue = new TinyQueue(cursors.filter(hasRow), compareCursors);
     for (let cursor = queue.pop(); cursor; cursor = queue.pop()) {
-      const row = cursor.page.rows[cursor.at++];
+      const row = cursor.rows.pop() as Row;
       const record = recordOf(volume, row);
       const large = row.large && {
         key: largeKey(cursor.partition, record.batch, record.index),
@@ -44,7 +45,8 @@ export async function* readRecords(
       };
       found.push([record, large]);
       bytes += row.large ?? 0;
-      if (cursor.at < cursor.page.rows.length || (await refill(cursor))) queue.push(cursor);
+      if (!hasRow(cursor) && cursor.next) await topUp(cursors);
+      if (hasRow(cursor)) queue.push(cursor);
       if (found.length < PAGE_ROWS && bytes < PAGE_BYTES) continue;
       yield* completed(session, found);
       [found, bytes] = [[], 0];
@@ -53,7 +55,7 @@ export async function* readRecords(
   yield* completed(session, found);
 }
 
-/** Only those that have a row. The server does the filtering, in one bounded partition at a time. */
+/** The server does the filtering, in one bounded partition at a time. */
 async function cursorsOf(session: Session, { partitions }: Span, selection: Selection): Promise<Cursor[]> {
   const { fromBatch = 0, toBatch = Number.MAX_SAFE_INTEGER, brief } = selection;
   const subjects = subjectsAsked(selection);
@@ -61,28 +63,32 @@ async function cursorsOf(session: Session, { partitions }: Span, selection: Sele
     FROM ${session.table('records')} WHERE partition = ? AND "batch" >= ? AND "batch" <= ?
     ${subjects.map(() => 'AND subjects CONTAINS ?').join(' ')} ALLOW FILTERING`;
   const batches = [fromBatch, Math.min(toBatch, Number.MAX_SAFE_INTEGER)].map(BigInt);
-  const fetchSize = Math.max(BAND_INDEXES + 1, Math.floor(PAGE_ROWS / partitions.length));
-  const cursors = await inParallel(partitions, async (partition) => {
-    const cursor = {
-      partition,
-      page: await session.page(query, [partition, ...batches, ...subjects], fetchSize),
-      at: 0,
-    };
-    return (await refill(cursor)) ? [cursor] : [];
+  const fetchSize = Math.max(2 * BAND_INDEXES, Math.floor(PAGE_ROWS / partitions.length));
+  const cursors = partitions.map((partition) => ({
+    partition,
+    rows: [],
+    next: () => session.page(query, [partition, ...batches, ...subjects], fetchSize),
+  }));
+  await topUp(cursors);
+  return cursors;
+}
+
+/** The bands of a span run low together, so they are fetched together. */
+async function topUp(cursors: readonly Cursor[]): Promise<void> {
+  await inParallel(cursors, async (cursor) => {
+    while (cursor.next && cursor.rows.length <= BAND_INDEXES) {
+      const { rows, next } = await cursor.next();
+      [cursor.rows, cursor.next] = [rows.toReversed().concat(cursor.rows), next];
+    }
   });
-  return cursors.flat();
 }
 
-/** Whether there is another row. */
-async function refill(cursor: Cursor): Promise<boolean> {
-  while (cursor.at === cursor.page.rows.length) {
-    if (!cursor.page.next) return false;
-    [cursor.page, cursor.at] = [await cursor.page.next(), 0];
-  }
-  return true;
+function hasRow({ rows }: Cursor): boolean {
+  return rows.length > 0;
 }
 
-function compareRows(a: Row, b: Row): number {
+function compareCursors(one: Cursor, other: Cursor): number {
+  const [a, b] = [one.rows.at(-1) as Row, other.rows.at(-1) as Row];
   return Number(a.batch - b.batch) || a.position - b.position;
 }
 

@@ -31,7 +31,7 @@ export interface TestCassandra {
 }
 
 const here = (file: string): string => join(import.meta.dirname, file);
-const START_TIMEOUT_MS = 110_000;
+const START_TIMEOUT_MS = 240_000;
 
 /** Cassandra 5.0 sets a security manager, which Java no longer allows. */
 function java17(): string {
@@ -47,6 +47,7 @@ function java17(): string {
  */
 export async function startCassandra(
   datacenters: Readonly<Record<string, object>> = { datacenter1: {} },
+  javaFlags: readonly string[] = [],
 ): Promise<TestCassandra> {
   const jars = await fetchJars('cassandra', here('cassandra.pom.xml'));
   const [port, storagePort] = (await freeAddresses(2)).map((address) => Number(address.split(':')[1]));
@@ -80,7 +81,7 @@ export async function startCassandra(
     mkdirSync(folder);
     writeFileSync(join(folder, 'cassandra.yaml'), stringify(settings));
     writeFileSync(join(folder, 'cassandra-rackdc.properties'), `dc=${datacenter}\nrack=one\n`);
-    return nodeIn(folder, jars, datacenter, `${hosts[index]}:${port}`);
+    return nodeIn(folder, jars, javaFlags, { datacenter, address: `${hosts[index]}:${port}` });
   });
 
   const cleanUp = (): void => {
@@ -102,9 +103,15 @@ export async function startCassandra(
   return { url: nodes[0].urlOf('omloop'), nodes, stop };
 }
 
-function nodeIn(folder: string, jars: string, datacenter: string, address: string): CassandraNode {
+function nodeIn(
+  folder: string,
+  jars: string,
+  javaFlags: readonly string[],
+  { datacenter, address }: Pick<CassandraNode, 'datacenter' | 'address'>,
+): CassandraNode {
   const command = [
     `@${here('cassandra.args')}`,
+    ...javaFlags,
     `-javaagent:${globSync(join(jars, 'jamm-*.jar'))[0]}`,
     `-Dcassandra.config=${pathToFileURL(join(folder, 'cassandra.yaml'))}`,
     `-Dlogback.configurationFile=${here('cassandra.logback.xml')}`,
