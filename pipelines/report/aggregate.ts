@@ -1,9 +1,11 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { HOUR } from '../../domain/time.ts';
 import type { Archive } from '../archive/archive.ts';
 import { openDuckDb } from '../archive/duckdb.ts';
 import type { RecordKind } from '../archive/record.ts';
 import { commitsSql, QUERIES, type Query } from './queries.ts';
-import { type DayReport, type ReportRow, SECTIONS, type Section } from './report.ts';
+import { type Coverage, type DayReport, type ReportRow, SECTIONS, type Section } from './report.ts';
+import { RowSums } from './row-sums.ts';
 import { copyingSource, filesSource, type Source } from './source.ts';
 import { findCuts, standsSql } from './undone.ts';
 
@@ -17,57 +19,77 @@ export async function* aggregate(
   const { connection } = duckDb;
   // A file never changes, and is read more than once.
   await connection.run('SET parquet_metadata_cache = true');
-  const source = folder ? filesSource(connection, folder) : copyingSource(connection, archive);
+  const counter = new Counter(connection, folder ? filesSource(folder) : copyingSource(connection, archive));
   const archived = await archive.days();
-  const lastBatches = new Map<string, number>();
-  for (const day of days.filter((each) => archived.includes(each))) {
-    const rows = await source(day, 'commit', (records) =>
-      rowsOf(connection, `SELECT stream, max(batch) FROM ${records} GROUP BY ALL`, {
-        dimensions: ['stream'],
-        measures: ['batch'],
-      }),
-    );
-    for (const [stream, batch] of rows as [string, number][])
-      lastBatches.set(stream, Math.max(batch, lastBatches.get(stream) ?? 0));
-  }
+  const lastBatches = await counter.lastBatches(days);
   const stands = standsSql(await findCuts(archive, lastBatches, archived, days[days.length - 1]));
   for (const day of days) {
-    const counted = await countDay(connection, source, day, stands);
-    const isEmpty = !counted.coverage && !counted.undone && Object.values(counted.rows).flat().length === 0;
+    const { coverage, undone } = await counter.commits(day, stands);
+    const rows = await counter.sections(day, stands);
+    const isEmpty = !coverage && undone === 0 && Object.values(rows).flat().length === 0;
     const isOver = archived.some((each) => each > day);
-    yield { day, state: isEmpty ? 'empty' : isOver ? 'over' : 'running', ...counted };
+    yield { day, state: isEmpty ? 'empty' : isOver ? 'over' : 'running', coverage, undone, rows };
   }
 }
 
-async function countDay(
-  connection: DuckDBConnection,
-  source: Source,
-  day: string,
-  stands: string,
-): Promise<Omit<DayReport, 'day' | 'state'>> {
-  const [[first, last, hours, undone]] = (await source(day, 'commit', (records) =>
-    rowsOf(connection, commitsSql(records, stands), { measures: ['first', 'last', 'hours', 'undone'] }),
-  )) as number[][];
-  const rows = {} as Record<Section, ReportRow[]>;
-  for (const [kind, queries] of Object.entries(QUERIES)) {
-    await source(day, kind as RecordKind, async (records) => {
-      const standing = `(FROM ${records} WHERE ${stands})`;
-      for (const [section, query] of Object.entries(queries) as [Section, Query][])
-        rows[section] = await rowsOf(connection, query(standing), SECTIONS[section]);
-    });
-  }
-  return { ...(hours > 0 && { coverage: { first, last, hours } }), undone, rows };
-}
+/** `stands` is the condition that a record was not undone. */
+class Counter {
+  readonly #connection: DuckDBConnection;
+  readonly #source: Source;
 
-/** In order. A sum has 128 bits in DuckDB, which is slow to read. */
-async function rowsOf(
-  connection: DuckDBConnection,
-  sql: string,
-  { dimensions = [], measures }: { dimensions?: readonly string[]; measures: readonly string[] },
-): Promise<ReportRow[]> {
-  const result = await connection.runAndReadAll(
-    `SELECT ${[...dimensions, ...measures.map((measure) => `${measure}::DOUBLE`)]}
-      FROM (${sql}) answer (${[...dimensions, ...measures]}) ORDER BY ALL`,
-  );
-  return result.getRows() as ReportRow[];
+  constructor(connection: DuckDBConnection, source: Source) {
+    this.#connection = connection;
+    this.#source = source;
+  }
+
+  /** Of each stream. */
+  async lastBatches(days: readonly string[]): Promise<Map<string, number>> {
+    const last = new Map<string, number>();
+    const work = (records: string): Promise<ReportRow[]> =>
+      this.#ask(`SELECT stream, max(batch) FROM ${records} GROUP BY ALL`, ['stream'], ['batch']);
+    for (const day of days) {
+      for await (const rows of this.#source(day, 'commit', work))
+        for (const [stream, batch] of rows as [string, number][])
+          last.set(stream, Math.max(batch, last.get(stream) ?? 0));
+    }
+    return last;
+  }
+
+  async commits(day: string, stands: string): Promise<{ coverage?: Coverage; undone: number }> {
+    const parts = this.#source(day, 'commit', (records) =>
+      this.#ask(commitsSql(records, stands), [], ['minute', 'standing', 'undone']),
+    );
+    const minutes = (await Array.fromAsync(parts)).flat() as number[][];
+    const undone = minutes.reduce((sum, [, , count]) => sum + count, 0);
+    const times = minutes.flatMap(([time, standing]) => (standing > 0 ? time : [])).sort((a, b) => a - b);
+    if (times.length === 0) return { undone };
+    const hours = new Set(times.map((time) => Math.floor(time / HOUR))).size;
+    return { coverage: { first: times[0], last: times[times.length - 1], hours }, undone };
+  }
+
+  async sections(day: string, stands: string): Promise<DayReport['rows']> {
+    const rows = {} as Record<Section, ReportRow[]>;
+    for (const [kind, ofKind] of Object.entries(QUERIES)) {
+      const queries = Object.entries(ofKind) as [Section, Query][];
+      const sums = queries.map(([section]) => new RowSums(SECTIONS[section].dimensions.length));
+      const work = (records: string): Promise<ReportRow[][]> =>
+        Array.fromAsync(queries, ([section, query]) => {
+          const { dimensions, measures } = SECTIONS[section];
+          return this.#ask(query(`(FROM ${records} WHERE ${stands})`), dimensions, measures);
+        });
+      for await (const answers of this.#source(day, kind as RecordKind, work))
+        for (const [index, answer] of answers.entries()) sums[index].add(answer);
+      for (const [index, [section]] of queries.entries()) rows[section] = sums[index].inOrder();
+    }
+    return rows;
+  }
+
+  /** A sum has 128 bits in DuckDB, which are slow to read. */
+  async #ask(sql: string, texts: readonly string[], numbers: readonly string[]): Promise<ReportRow[]> {
+    const columns = [...texts, ...numbers.map((name) => `${name}::DOUBLE`)];
+    const result = await this.#connection.runAndReadAll(
+      `SELECT ${columns} FROM (${sql}) answer (${[...texts, ...numbers]})`,
+    );
+    return result.getRows() as ReportRow[];
+  }
 }

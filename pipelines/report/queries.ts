@@ -1,7 +1,8 @@
-// The aggregation, as DuckDB SQL. `records` is what to put after FROM for the records of one day and kind.
+// The aggregation, as DuckDB SQL. `records` is what to put after FROM for some records of one day and kind.
+// Every figure is a count or a sum, so that the answers for parts of a day add up.
 // Seconds are rounded before they are added, since a sum of fractions varies with the order of its terms.
 
-import { HOUR, MINUTE } from '../../domain/time.ts';
+import { MINUTE } from '../../domain/time.ts';
 import type { RecordKind } from '../archive/record.ts';
 import { FACETS, type Facet, RESOLVE_MINUTES, type Section } from './report.ts';
 
@@ -53,9 +54,8 @@ export const QUERIES: Partial<Record<RecordKind, Partial<Record<Section, Query>>
   },
 };
 
-/** The first and last time of the commits that stand, their hours, and the number that do not. */
+/** For each minute, the commits that stand and those that do not. */
 export function commitsSql(records: string, stands: string): string {
-  return `SELECT min(second) FILTER (stands), max(second) FILTER (stands),
-    count(DISTINCT second // ${HOUR}) FILTER (stands), count(DISTINCT (stream, batch)) FILTER (NOT stands)
-    FROM (SELECT stream, batch, epoch_ms(time) // 1000 AS second, ${stands} AS stands FROM ${records})`;
+  return `SELECT epoch_ms(time) // 60000 * 60, ${where(stands)}, ${where(`NOT (${stands})`)}
+    FROM ${records} WHERE more IS NULL GROUP BY ALL`;
 }

@@ -2,16 +2,17 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Archive } from '../archive/archive.ts';
 import { appendRecords, createRecordTable } from '../archive/duckdb.ts';
 import { currentFiles, overFiles, scanOf } from '../archive/parquet-files.ts';
-import type { RecordKind } from '../archive/record.ts';
+import type { ArchiveRecord, RecordKind } from '../archive/record.ts';
 
-/** Does work on the records of a day and kind, which it names after FROM. The work may be done again. */
+/** Does work on each part of the records of a day and kind, which it names after FROM. Work that fails may be done again. */
 export type Source = <Result>(
   day: string,
   kind: RecordKind,
   work: (records: string) => Promise<Result>,
-) => Promise<Result>;
+) => AsyncIterable<Result>;
 
 const TABLE = 'records';
+const PART_ROWS = 100_000;
 
 /** All that a report reads. */
 const FIELDS = [
@@ -25,27 +26,33 @@ const FIELDS = [
   'unitType',
   'cause',
   'seconds',
+  'more',
 ] as const;
 
-/** Reads the Parquet files in a network's folder where they lie. */
-export function filesSource(connection: DuckDBConnection, folder: string): Source {
-  return (day, kind, work) =>
-    overFiles(
+/** Reads the Parquet files in a network's folder where they lie, as one part. */
+export function filesSource(folder: string): Source {
+  return async function* (day, kind, work) {
+    yield* await overFiles(
       () => currentFiles(folder, day, kind),
-      async (files) => {
-        if (files.length > 0) return work(scanOf(files));
-        await createRecordTable(connection, TABLE, FIELDS);
-        return work(TABLE);
-      },
+      async (files) => (files.length > 0 ? [await work(scanOf(files))] : []),
     );
+  };
 }
 
-/** Copies from any archive, a page at a time, into a table that goes to disk beyond DuckDB's memory limit. */
+/** Copies from any archive into a table, a part at a time. */
 export function copyingSource(connection: DuckDBConnection, archive: Archive): Source {
-  return async (day, kind, work) => {
-    await createRecordTable(connection, TABLE, FIELDS);
-    for await (const page of archive.read({ day, kind, brief: true }))
-      await appendRecords(connection, TABLE, page, FIELDS);
-    return work(TABLE);
+  return async function* (day, kind, work) {
+    for await (const records of inParts(archive.read({ day, kind, brief: true }))) {
+      await createRecordTable(connection, TABLE, FIELDS);
+      await appendRecords(connection, TABLE, records, FIELDS);
+      yield work(TABLE);
+    }
   };
+}
+
+async function* inParts(pages: AsyncIterable<ArchiveRecord[]>): AsyncIterable<ArchiveRecord[]> {
+  const part: ArchiveRecord[] = [];
+  for await (const page of pages)
+    for (const record of page) if (part.push(record) === PART_ROWS) yield part.splice(0);
+  if (part.length > 0) yield part;
 }

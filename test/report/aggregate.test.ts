@@ -60,6 +60,21 @@ test('figures at their edges, the same from the files and from a copy', async ()
   expect(await Array.fromAsync(aggregate(archive, undefined, [DAY]))).toEqual([report]);
 });
 
+test('the parts of a long copy add up', async () => {
+  const page = Array.from({ length: 1000 }, (_, index) => applied({ line: `${index % 2}` })[1]);
+  const archive = {
+    days: async () => [DAY],
+    read: async function* ({ kind }) {
+      if (kind === 'event') yield* Array(101).fill(page);
+    },
+  };
+  const [{ rows }] = await Array.fromAsync(aggregate(archive, undefined, [DAY]));
+  expect(rows.events.filter(([facet]) => facet === 'line')).toEqual([
+    ['line', '0', 50_500, 0, 0, 0],
+    ['line', '1', 50_500, 0, 0, 0],
+  ]);
+});
+
 test('a day is over once there is a later one', async () => {
   const { reportsOn } = await archiveWith(commit('a', 1, `${DAY}T08:00`), commit('a', 2, '2027-01-06T08:00'));
   const reports = await reportsOn(DAY, NEXT, '2027-01-06', '2027-01-07');
