@@ -7,7 +7,6 @@ import type { Archive } from '../../pipelines/archive/archive.ts';
 import { openArchive } from '../../pipelines/archive/open.ts';
 import { type ArchiveRecord, RECORD_KINDS } from '../../pipelines/archive/record.ts';
 import { catchUp } from '../../src/archive/catch-up.ts';
-import { keepHeapSmall } from '../../src/heap.ts';
 
 export interface Order {
   readonly side: 'ours' | 'peer';
@@ -26,7 +25,6 @@ export interface Written {
   readonly checksum?: number;
 }
 
-keepHeapSmall();
 const { side, store, place, network, share, checks }: Order = JSON.parse(process.argv[2]);
 const history = new History(await openDatabase(store, { readonly: true }));
 const archive = await openArchive(place, network);

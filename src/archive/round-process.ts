@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { History } from '../../mapstore/history.ts';
 import { openDatabase } from '../../mapstore/open.ts';
 import { storeUrl } from '../config.ts';
-import { keepHeapSmall } from '../heap.ts';
 import { archiveOf } from './place.ts';
 import { doRound, type Notice, type Round } from './round.ts';
 
@@ -17,7 +16,6 @@ const end = (): boolean => process.kill(process.pid, 'SIGKILL');
 if (!process.connected) end();
 process.on('disconnect', end);
 
-keepHeapSmall();
 const [round] = (await once(process, 'message')) as [Round];
 try {
   const { config } = round;

@@ -7,7 +7,6 @@ import { type Seconds, writtenOffset } from '../../domain/time.ts';
 import type { History } from '../../mapstore/history.ts';
 import type { Notice, Round } from '../archive/round.ts';
 import type { Config } from '../config.ts';
-import { YOUNG_GENERATION } from '../heap.ts';
 import { inTurn } from '../in-turn.ts';
 import type { Commit, Loop } from '../loop/loop.ts';
 import { lower } from '../priority.ts';
@@ -114,10 +113,7 @@ export class Archiver implements Outlet {
 
   /** Gives the round's first failure. */
   async #inProcess(): Promise<Failure | undefined> {
-    const child = fork(PROCESS, {
-      execArgv: [YOUNG_GENERATION, ...process.execArgv],
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
-    });
+    const child = fork(PROCESS, { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
     const kill = (): boolean => child.kill('SIGKILL');
     using stuck = setTimeout(kill, STUCK_MILLISECONDS);
     using _ = addAbortListener(this.#stopping.signal, kill);
