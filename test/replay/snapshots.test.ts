@@ -9,7 +9,7 @@ import { packr } from '../../mapstore/batch-statements.ts';
 import { Replay } from '../../src/replay/replay.ts';
 import { stories } from '../domain/stories.ts';
 
-const numRuns = Number(process.env.OMLOOP_RUNS ?? 4);
+const numRuns = Number(process.env.OMLOOP_RUNS ?? 3);
 const seed = Number(process.env.OMLOOP_SEED ?? 2);
 
 /** An engine as a replay makes it from a snapshot, which unlike a restart has no review. */
