@@ -1,5 +1,5 @@
 import { Grid } from '../../grid/index.ts';
-import { from, gridMap, kafkaTopics } from '../../src/pipelines.ts';
+import { callback, from, type KafkaRecord, kafkaTopics } from '../../src/pipelines.ts';
 import { checksumOf, type Result } from './checksum.ts';
 
 const input: { brokers: string[]; topics: [string, string]; records: number; loads: number } = JSON.parse(
@@ -16,13 +16,16 @@ async function load(): Promise<Result> {
   const map = grid.map<number>('records')({ storage: 'packed' });
   const full = new AbortController();
   const started = performance.now();
-  const watching = setInterval(() => map.size >= input.records && full.abort(), 1);
+  const write = (records: KafkaRecord[]): void => {
+    grid.transact(() => {
+      for (const record of records) map.set(record.keyText ?? '', record.bytes.readInt32BE(record.valueAt));
+    });
+    if (map.size >= input.records) full.abort();
+  };
   await from(kafkaTopics(...input.topics))
-    .map((record) => ({ key: record.keyText ?? '', value: record.bytes.readInt32BE(record.valueAt) }))
-    .to(gridMap(grid, map))
+    .to(callback(write))
     .run({ kafka: { brokers: input.brokers }, signal: full.signal, log });
   const seconds = (performance.now() - started) / 1000;
-  clearInterval(watching);
   return {
     seconds,
     count: map.size,

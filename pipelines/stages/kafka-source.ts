@@ -40,10 +40,10 @@ export function kafkaTopics(...topics: [string, ...string[]]): Source<KafkaRecor
           }
           const lane = partitionName(last);
           const place = ({ offset }: KafkaRecord): string => `${lane} at offset ${offset}`;
-          const records = batch.records.filter((record) => {
-            if (record.fault) reading.setAside({ origin: place(record), reason: record.fault });
-            return !record.fault;
-          });
+          const damaged = batch.records.filter(({ fault }) => fault);
+          for (const record of damaged)
+            reading.setAside({ origin: place(record), reason: `${record.fault}` });
+          const records = damaged.length > 0 ? batch.records.filter(({ fault }) => !fault) : batch.records;
           position.set(lane, { topic: last.topic, partition: last.partition, next: last.offset + 1 });
           yield { records, position, lane, behind, origin: (index) => place(records[index]) };
         }

@@ -6,6 +6,7 @@ export type Key = Scalar | readonly Scalar[];
 /** Three words of four characters, and then the key's number plus one. */
 const SLOT = 4;
 const SHORT = 12;
+const MAX_LOAD = 0.75;
 /** So that nobody can choose keys that collide. It shows in no result. */
 const SEED = (Math.random() * 2 ** 32) | 0;
 
@@ -37,7 +38,7 @@ export class KeyNumbers {
     const slot = seek(slots, first, second, third);
     if (slots[slot + 3] !== 0) return slots[slot + 3] - 1;
     slots.set([first, second, third, this.keys.push(key)], slot);
-    if (2 * SLOT * ++this.#used > slots.length) this.#grow();
+    if (SLOT * ++this.#used > MAX_LOAD * slots.length) this.#grow();
     return this.keys.length - 1;
   }
 

@@ -85,7 +85,7 @@ export class KafkaFeed implements Feed {
     this.#leaveLoop = () => loop.off('commit', follow);
     // It needs no checkpoint: the loop stores each record's offset together with its effects.
     void from(fetched)
-      .map((record) => ({ record, reached: this.#stamps.of(record)(record) }), 'stamp')
+      .map((record) => ({ record, reached: this.#stamps.offsetOf(record) }), 'stamp')
       .filter((stamped): stamped is Stamped => stamped.reached !== undefined, 'drop repeats')
       .to(callback((records) => this.#hand(loop, records), 'commit loop'))
       .run({ signal: this.#stopping.signal, log });

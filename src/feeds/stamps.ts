@@ -12,6 +12,7 @@ interface Place {
 /** Says how far each partition has been read in a way that also holds for a copy of it with other offsets. */
 export class Stamps {
   readonly #places = new Map<string, Place>();
+  #last: (TopicPartition & { offsetOf: ReturnType<Stamps['of']> }) | undefined;
 
   constructor(stored: readonly InputOffset[]) {
     for (const { stamp, sinceStamp = 0, ...offset } of stored) {
@@ -26,6 +27,14 @@ export class Stamps {
 
   startAt(partition: TopicPartition): number | undefined {
     return this.#places.get(partitionName(partition))?.stamp;
+  }
+
+  /** As {@link of}, for the next record of any partition. They come in long runs. */
+  offsetOf(record: KafkaRecord): InputOffset | undefined {
+    const { topic, partition } = record;
+    if (this.#last?.topic !== topic || this.#last.partition !== partition)
+      this.#last = { topic, partition, offsetOf: this.of(record) };
+    return this.#last.offsetOf(record);
   }
 
   /** Gives each of a partition's next records its offset, or nothing if it was taken before. */

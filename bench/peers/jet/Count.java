@@ -1,6 +1,5 @@
 import static com.hazelcast.jet.aggregate.AggregateOperations.counting;
 
-import com.hazelcast.config.Config;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.function.Functions;
@@ -24,8 +23,7 @@ public class Count {
   static final Queue<Map.Entry<String, Long>> TOTALS = new ConcurrentLinkedQueue<>();
 
   public static void main(String[] args) {
-    Config config = Config.load().setProperty("hazelcast.partition.count", "7");
-    HazelcastInstance member = Hazelcast.newHazelcastInstance(config);
+    HazelcastInstance member = Hazelcast.newHazelcastInstance();
     try {
       String answer = null;
       for (int left = Integer.parseInt(args[2]); left > 0; left--) answer = pass(member, args[0], args[1]);
@@ -37,7 +35,7 @@ public class Count {
 
   static String pass(HazelcastInstance member, String job, String folder) {
     Pipeline pipeline = Pipeline.create();
-    BatchStage<String> lines = pipeline.readFrom(Sources.files(folder + "/" + job)).setLocalParallelism(Integer.getInteger("readers", CORES));
+    BatchStage<String> lines = pipeline.readFrom(Sources.files(folder + "/" + job)).setLocalParallelism(CORES);
     (job.equals("words") ? words(lines) : windows(lines))
         .writeTo(SinkBuilder.sinkBuilder("totals", _ -> TOTALS).<Map.Entry<String, Long>>receiveFn(Queue::add).build());
     TOTALS.clear();
@@ -57,9 +55,7 @@ public class Count {
   }
 
   static GeneralStage<Map.Entry<String, Long>> windows(BatchStage<String> lines) {
-    if (Boolean.getBoolean("grouped"))
-      return lines.groupingKey(line -> new Cell(timeOf(line) / WINDOW * WINDOW, stationOf(line))).aggregate(counting())
-        .map(e -> Util.entry(e.getKey().start() + " " + e.getKey().station(), e.getValue()));
+    // The files are read side by side, so the lag spans them all. This beats grouping by window and station.
     return lines
         .addTimestamps(Count::timeOf, 2 * 86_400)
         .groupingKey(Count::stationOf)
@@ -67,8 +63,6 @@ public class Count {
         .aggregate(counting())
         .map(total -> Util.entry(total.start() + " " + total.key(), total.result()));
   }
-
-  record Cell(long start, String station) implements java.io.Serializable {}
 
   static long timeOf(String line) {
     return Long.parseLong(line, 0, line.indexOf(','), 10);
