@@ -29,9 +29,9 @@ export class KeyNumbers {
     for (let at = 0; at < key.length; at++) {
       const code = key.charCodeAt(at);
       unfit |= (code - 1) & ~0x7f;
-      if (at < 4) first = (first << 8) | code;
-      else if (at < 8) second = (second << 8) | code;
-      else third = (third << 8) | code;
+      third = (third << 8) | (second >>> 24);
+      second = (second << 8) | (first >>> 24);
+      first = (first << 8) | code;
     }
     if (unfit !== 0) return this.#other(key);
     const slots = this.#slots;

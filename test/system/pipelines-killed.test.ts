@@ -5,7 +5,9 @@ import { expect, inject, onTestFinished, test } from 'vitest';
 import { createTopic } from '../../bench/kafka.ts';
 import { openDatabase } from '../../mapstore/open.ts';
 import { Random } from '../../pipelines/simulator/random.ts';
+import { from, kafkaTopic } from '../../src/pipelines.ts';
 import { commandLine, ROOT } from '../cli/command.ts';
+import { given } from '../pipelines/running.ts';
 import { scratchFile, scratchFolder } from '../scratch.ts';
 import { startPostgres } from '../servers/postgres.ts';
 import { ownTopics } from './on-kafka.ts';
@@ -121,4 +123,28 @@ test('windows from Kafka to Kafka come out once each, through kill -9', async ()
   expect(totals.map(({ key, start, value }) => [`${key} ${start}`, value]).sort()).toEqual(
     Object.entries(expected).sort(),
   );
+});
+
+test('output that Kafka committed just before a crash is not written again', async () => {
+  const { prefix, follow } = ownTopics();
+  const options = { kafka: { brokers: [inject('kafka')] }, checkpoint: join(scratchFolder(), 'job') };
+  const sink = kafkaTopic(`${prefix}.out`);
+  const dyingAtCheckpoint = (file) => ({
+    ...file,
+    set: (slot, bytes) => (slot === 'checkpoint' ? expect.fail('crash') : file.set(slot, bytes)),
+  });
+  const dying = {
+    ...sink,
+    open: (writing) => sink.open({ ...writing, file: dyingAtCheckpoint(writing.file) }),
+  };
+  const input = [[{ key: 'a', value: 1 }], [{ key: 'a', value: 2 }]];
+
+  await expect(
+    from(given(input.slice(0, 1)))
+      .to(dying)
+      .run(options),
+  ).rejects.toThrow('crash');
+  await from(given(input)).to(sink).run(options);
+
+  expect(await (await follow('out'))(2)).toEqual(input.flat());
 });
