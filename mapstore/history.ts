@@ -72,6 +72,15 @@ export class History {
     return first ?? undefined;
   }
 
+  /** The newest commit before the cursor. */
+  async lastReleased(): Promise<JournalRow | undefined> {
+    const [row] = await this.#database.read<[number, Uint8Array]>(
+      'SELECT batch, body FROM omloop_journal WHERE batch = (SELECT MAX(batch) FROM omloop_journal WHERE batch < COALESCE((SELECT MIN(batch) FROM omloop_unarchived), ?))',
+      [Number.MAX_SAFE_INTEGER],
+    );
+    return row && { batch: row[0], journal: row[1] };
+  }
+
   async held(): Promise<number> {
     return (await this.#database.read<[number]>('SELECT COUNT(*) FROM omloop_unarchived'))[0][0];
   }

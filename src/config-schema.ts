@@ -162,7 +162,7 @@ export const schema = z.strictObject({
   archive: z
     .preprocess(
       (value) => (/^(off|no|false)$/i.test(String(value)) ? 'off' : value),
-      text.regex(/^(?!(?!cassandra:)[\w+.-]+:\/\/)/i, 'must be a folder, cassandra://… or off'),
+      text.regex(/^(cassandra:\/\/|(?![\w+.-]{2,}:))/i, 'must be a folder, cassandra://… or off'),
     )
     .optional(),
   archiveEvery: number(0.1, HOUR).default(300),

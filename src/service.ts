@@ -3,6 +3,8 @@ import type { Health } from '../domain/api.ts';
 import { Engine } from '../domain/engine.ts';
 import { openStore } from '../mapstore/open.ts';
 import type { Store } from '../mapstore/store.ts';
+import { readCassandraUrl } from '../pipelines/archive/cassandra-url.ts';
+import { isCassandra } from '../pipelines/archive/open.ts';
 import { openGate } from './access/gate.ts';
 import { signInRoutes } from './access/routes.ts';
 import { type Config, engineSettings, storeUrl } from './config.ts';
@@ -43,8 +45,9 @@ export async function startService(
   log: Logger,
   address: Pick<Config, 'host' | 'port'> = config,
 ): Promise<Service> {
-  // Faulty Kafka settings must show before anything listens.
+  // Faulty settings of other servers must show before anything listens.
   if (config.kafka.length > 0) kafkaSettings(config);
+  if (isCassandra(config.archive)) readCassandraUrl(config.archive);
   const plan = await openPlan(config);
   const store = await openStore(storeUrl(config), config.network);
   try {

@@ -138,10 +138,29 @@ class ParquetArchive implements Archive {
         connection.run(copyOf(`FROM ${scanOf(run)}`, path)).catch((error) => blame(connection, run, error)),
       );
     }
-    const { merged } = list(partition);
+    const { current, merged } = list(partition);
     if (merged.length > 0) await this.#folder.sync(partition);
-    for (const { path } of merged) await rm(path, { force: true });
+    const firsts = await keysAmong(connection, current, merged);
+    // A file that was away while its neighbours were merged lies within their span, and its records do not.
+    const strays = merged.filter(({ first }) => !firsts.some((key) => compareKeys(key, first) === 0));
+    for (const file of merged) if (!strays.includes(file)) await rm(file.path, { force: true });
+    if (strays.length > 0)
+      throw new Error(
+        `${strays[0].path} came after its neighbours were merged, and is not read: move it elsewhere`,
+      );
   }
+}
+
+/** The keys in some files that may be the first of one of the others. */
+async function keysAmong(
+  connection: DuckDBConnection,
+  files: ParquetFile[],
+  others: ParquetFile[],
+): Promise<Key[]> {
+  if (others.length === 0) return [];
+  const wanted = others.map(({ first }) => `(${first.batch}, ${first.index})`);
+  const sql = `SELECT stream, batch::DOUBLE AS batch, "index"::DOUBLE AS "index" FROM ${scanOf(files)} WHERE (batch, "index") IN (${wanted})`;
+  return (await connection.runAndReadAll(sql)).getRowObjects() as unknown as Key[];
 }
 
 function conditionOf(selection: Selection, after: Key | undefined): [string, Record<string, DuckDBValue>] {

@@ -67,7 +67,7 @@ export interface ArchiveRecord {
 
 export const MAX_RAW_BYTES = 2 ** 19;
 
-/** Puts together the records that were cut for their size. One whose end is missing is left out. */
+/** Puts together the records that were cut for their size. One whose middle or end is missing is left out. */
 export async function* joined(
   pages: AsyncIterable<readonly ArchiveRecord[]>,
 ): AsyncIterable<ArchiveRecord[]> {
@@ -79,6 +79,7 @@ export async function* joined(
       parts.push(record);
       if (record.more) return [];
       const all = parts.splice(0);
+      if (record.index - all[0].index >= all.length) return [];
       return { ...all[0], raw: Buffer.concat(all.map(({ raw }) => raw as Uint8Array)), more: undefined };
     });
   }

@@ -1,5 +1,6 @@
+import { pause } from '../pause.ts';
 import { Cluster } from './cluster.ts';
-import { pause, Session } from './session.ts';
+import { Session } from './session.ts';
 import type { KafkaSettings, Log } from './settings.ts';
 import { topicNames } from './topics.ts';
 

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../pause.ts';
 import type { Cluster } from './cluster.ts';
 import type { Log } from './settings.ts';
 
@@ -78,9 +78,4 @@ export class Session {
     this.#warnedAt = performance.now();
     this.#recoveryIsNews = true;
   }
-}
-
-/** Waits, unless or until the signal is aborted. */
-export function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return sleep(ms, undefined, { signal }).catch(() => {});
 }

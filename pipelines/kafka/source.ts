@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { pause } from '../pause.ts';
 import { Cluster } from './cluster.ts';
 import { type Fetched, fetchFrom, logBounds } from './fetch.ts';
 import { OffsetMirror } from './offset-mirror.ts';
@@ -6,7 +7,7 @@ import { type Position, Positions } from './positions.ts';
 import type { Address } from './protocol.ts';
 import type { KafkaRecord } from './record.ts';
 import { endOfBatches, readBatch, recordBatches } from './record-batches.ts';
-import { type Connectivity, pause, Session } from './session.ts';
+import { type Connectivity, Session } from './session.ts';
 import type { KafkaSettings, Log } from './settings.ts';
 import { inputTopics, type Offset, partitionName, type TopicPartition } from './topics.ts';
 

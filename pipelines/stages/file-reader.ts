@@ -3,8 +3,11 @@ import { isUnreadable, NOT_UTF8, reasonOf } from '../text-files.ts';
 import type { Batch, Reading } from './contracts.ts';
 import { linesAfter, type Progress, type Stretch, UNREAD } from './file-lines.ts';
 
-/** With a `stamp`, the file as it then was needs no more reading. */
-export type FilePositions = Map<string, Progress & { readonly identity: string; readonly stamp?: string }>;
+/** With a `stamp`, the file as it then was needs no more reading. One that is gone is listed by its identity. */
+export type FilePositions = Map<
+  string,
+  Progress & { readonly identity: string; readonly stamp?: string; readonly goneAt?: number }
+>;
 
 /** Differs whenever a file has been written or replaced. A new name leaves it as it is. */
 export function stampOf({ ino, size, mtimeMs }: Stats): string {
@@ -16,12 +19,16 @@ export function identityOf({ ino, birthtimeMs }: Stats): string {
   return `${ino} ${birthtimeMs}`;
 }
 
-/** The lines of a file that are new and not blank. One that cannot be read is set aside until it changes. */
+/**
+ * The lines of a file that are new and not blank. One that is broken is set aside until it changes, and one that the
+ * system withholds until it is next asked for.
+ */
 export async function* readFile(
   path: string,
   stats: Stats,
   position: FilePositions,
   { setAside }: Reading,
+  onWithheld = setAside,
 ): AsyncIterable<Batch<string>> {
   const identity = identityOf(stats);
   const onGrown = (line: number, record: string): void =>
@@ -37,7 +44,9 @@ export async function* readFile(
     }
   } catch (error) {
     if (!isUnreadable(error)) throw error;
-    setAside({ origin: path, reason: reasonOf(error) });
+    const fault = { origin: path, reason: reasonOf(error) };
+    if (error.syscall) return onWithheld(fault);
+    setAside(fault);
   }
   position.set(path, { ...(position.get(path) ?? UNREAD), identity, stamp: stampOf(stats) });
   yield { records: [], position };

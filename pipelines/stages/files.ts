@@ -3,7 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, matchesGlob, resolve } from 'node:path';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
-import { pause } from '../kafka/session.ts';
+import { pause } from '../pause.ts';
 import { reasonOf } from '../text-files.ts';
 import type { Reading, Source } from './contracts.ts';
 import { type FilePositions, readFile, stampOf } from './file-reader.ts';

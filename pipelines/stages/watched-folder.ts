@@ -1,7 +1,8 @@
 import type { Stats } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { pause } from '../kafka/session.ts';
+import { DAY } from '../../domain/time.ts';
+import { pause } from '../pause.ts';
 import type { Reading, Source } from './contracts.ts';
 import { type FilePositions, identityOf, readFile, stampOf } from './file-reader.ts';
 import { type FileOptions, filesIn, PATIENCE } from './files.ts';
@@ -32,7 +33,7 @@ export function watchedFolder(path: string, { match, settleSeconds = 2 }: FileOp
           if (quiet < settleMilliseconds) continue;
           if (quiet < PATIENCE * settleMilliseconds && !(await endsInLineEnd(file, stats))) continue;
           // Files come in no order of time, so no window closes until all that are ready have been read.
-          for await (const batch of readFile(file, stats, position, reading))
+          for await (const batch of readFile(file, stats, position, reading, nameOnce))
             yield { ...batch, behind: () => [folder] };
         }
         yield { records: [] };
@@ -46,18 +47,19 @@ async function statsOf(paths: readonly string[]): Promise<Map<string, Stats>> {
   return new Map(all.flatMap((stats, index) => (stats?.isFile() ? [[paths[index], stats]] : [])));
 }
 
-/** A file that was renamed keeps its progress, and one that is gone is forgotten. */
+/** A file that was renamed keeps its progress. So does one that is gone, for a day, since a share may come back. */
 function followNames(position: FilePositions, present: ReadonlyMap<string, Stats>): void {
   const names = new Map(present.entries().map(([file, stats]) => [identityOf(stats), file]));
-  const renamed: FilePositions = new Map();
-  for (const [file, progress] of position) {
+  const moved: FilePositions = new Map();
+  for (const [file, { goneAt = Date.now(), ...progress }] of position) {
     const stats = present.get(file);
-    if (stats && identityOf(stats) === progress.identity) continue;
     const name = names.get(progress.identity);
-    if (name) renamed.set(name, progress);
-    if (name || !stats) position.delete(file);
+    if (stats && (identityOf(stats) === progress.identity || !name)) continue;
+    position.delete(file);
+    if (name) moved.set(name, progress);
+    else if (Date.now() - goneAt < 1000 * DAY) moved.set(progress.identity, { ...progress, goneAt });
   }
-  for (const [file, progress] of renamed) position.set(file, progress);
+  for (const [file, progress] of moved) position.set(file, progress);
 }
 
 async function endsInLineEnd(path: string, { size }: Stats): Promise<boolean> {

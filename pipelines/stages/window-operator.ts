@@ -69,11 +69,11 @@ export class WindowOperator<Item, State, Value> implements Operator<Item> {
     );
     for (const number of due.sort((a, b) => a - b)) {
       const end = this.#end(number);
-      if (ended) this.#watermark = Math.max(this.#watermark, end);
-      const final = end <= this.#watermark;
-      for (const [key, value] of this.#window(number).take(final))
-        this.#next({ key, start: end - size, end, value, final });
-      if (final) this.#open.delete(number);
+      // A later run may add to the windows of input that has ended, so they are kept.
+      const closes = end <= this.#watermark;
+      for (const [key, value] of this.#window(number).take(closes || (ended && !this.#passage.finite)))
+        this.#next({ key, start: end - size, end, value, final: closes || ended });
+      if (closes) this.#open.delete(number);
     }
   }
 

@@ -4,6 +4,7 @@ import type { Archive } from '../../pipelines/archive/archive.ts';
 import type { Config } from '../config.ts';
 import { catchUp } from './catch-up.ts';
 import { type Leader, snapshotIfDue } from './snapshots.ts';
+import { refuseSplit } from './split.ts';
 
 /** What a leader tells the process of a round. */
 export interface Round {
@@ -38,6 +39,7 @@ export async function* doRound(
   };
   let due = Object.keys(chores) as (keyof typeof chores)[];
   try {
+    await refuseSplit(config, history, archive, leader.stream);
     for await (const reached of catchUp(history, archive, batch)) yield { reached };
   } catch (error) {
     yield { error: (error as Error).message };

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 
 export interface HeartSettings {
@@ -15,7 +16,9 @@ export class Heart {
   readonly #worker: Worker;
 
   constructor(settings: HeartSettings, onError: (error: Error) => void) {
-    this.#worker = new Worker(new URL('./heartbeat.js', import.meta.url), { workerData: settings });
+    this.#worker = new Worker(new URL(`./heartbeat${extname(import.meta.url)}`, import.meta.url), {
+      workerData: settings,
+    });
     this.#worker.on('error', onError);
     this.started = once(this.#worker, 'message');
   }

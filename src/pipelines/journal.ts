@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
 import type { Database } from '../../mapstore/database.ts';
@@ -6,7 +5,7 @@ import { readHead } from '../../mapstore/head.ts';
 import { History } from '../../mapstore/history.ts';
 import { openDatabase } from '../../mapstore/open.ts';
 import type { ArchiveRecord } from '../../pipelines/archive/record.ts';
-import { pause } from '../../pipelines/kafka/session.ts';
+import { pause } from '../../pipelines/pause.ts';
 import type { Batch, Reading } from '../../pipelines/stages/index.ts';
 import { commitOf, recordsIn } from '../archive/catch-up.ts';
 import type { OwnEventsOptions } from './own-events.ts';
@@ -35,13 +34,15 @@ export async function* readJournal(
       const { head } = await readHead(database);
       if (head.stream !== position.stream) position = await startOfStream(history, head, position);
       if (isPlaced) await nameGap(database, position.batch, reading);
-      for await (const [records, batch] of recordsIn(history.journal(position.batch))) {
-        position = { stream: head.stream, batch };
+      for await (const [page, last] of recordsIn(history.journal(position.batch))) {
+        // Each commit has its own time, by which ingestion windows go.
+        for (const [batch, records] of Map.groupBy(page, ({ batch }) => batch)) {
+          for (const record of records) time = Math.max(time, record.time);
+          yield { records, position: { stream: head.stream, batch }, time, origin: () => `batch ${batch}` };
+        }
+        position = { stream: head.stream, batch: last };
         isPlaced = true;
-        for (const record of records) time = Math.max(time, record.time);
-        yield { records, position, time, origin: (index) => `batch ${records[index].batch}` };
-        // SQLite answers at once, and a long backlog must not keep a signal waiting.
-        await setImmediate();
+        yield { records: [], position, time };
       }
       yield { records: [], time };
       if (follow) await pause(pollSeconds * 1000, signal);

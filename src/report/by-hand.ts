@@ -8,6 +8,7 @@ import { fileOf, openDatabase } from '../../mapstore/open.ts';
 import { Reports } from '../../mapstore/reports.ts';
 import { catchUp } from '../archive/catch-up.ts';
 import { archiveOf } from '../archive/place.ts';
+import { refuseSplit } from '../archive/split.ts';
 import { type Config, storeUrl } from '../config.ts';
 import { type Made, makeReport } from './make.ts';
 
@@ -25,7 +26,9 @@ export async function reportByHand(
   const database = await storeOf(config, opened);
   if (database) {
     const { head } = await readHead(database);
-    await Array.fromAsync(catchUp(new History(database), archive, head.batch));
+    const history = new History(database);
+    await refuseSplit(config, history, archive, head.stream);
+    await Array.fromAsync(catchUp(history, archive, head.batch));
   }
   const archived = await archive.days();
   if (archived.length === 0) {

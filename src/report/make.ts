@@ -4,6 +4,7 @@ import type { Row } from '../../mapstore/database.ts';
 import type { Reports } from '../../mapstore/reports.ts';
 import { REPORTS } from '../../mapstore/tables.ts';
 import type { Archive } from '../../pipelines/archive/archive.ts';
+import { isCassandra } from '../../pipelines/archive/open.ts';
 import { aggregate } from '../../pipelines/report/aggregate.ts';
 import { pageOf } from '../../pipelines/report/page.ts';
 import { type DayReport, SECTION_NAMES, SECTIONS } from '../../pipelines/report/report.ts';
@@ -53,7 +54,7 @@ export async function makeReport(
 
 function parquetFolder(config: Config): string | undefined {
   const place = archivePlace(config);
-  return /^cassandra:\/\//i.test(place) ? undefined : join(place, config.network);
+  return isCassandra(place) ? undefined : join(place, config.network);
 }
 
 function summaryOf({ state, coverage, undone }: DayReport): Row {

@@ -4,6 +4,7 @@ import {
   existsSync,
   globSync,
   readFileSync,
+  renameSync,
   statSync,
   truncateSync,
   utimesSync,
@@ -137,6 +138,18 @@ test.each([
   expect([files().length, files(NEXT).length]).toEqual([3, 1]);
   await archive.write([record(6)]);
   expect(await readAll(archive, { fromBatch: 3 })).toEqual([record(3), record(6)]);
+});
+
+test('a file that comes back after its neighbours were merged is named, and not removed', async () => {
+  const { archive, files } = await opened();
+  await oneByOne(archive, batches(1, 3));
+  const path = files()[1];
+  renameSync(path, `${path}.away`);
+  await archive.mergeBefore(NEXT);
+  renameSync(`${path}.away`, path);
+
+  await expect(archive.mergeBefore(NEXT)).rejects.toThrow(`${path} came after its neighbours`);
+  expect(files()).toContain(path);
 });
 
 test('a Parquet file that is not ours is named, and other files are left alone', async () => {

@@ -39,6 +39,22 @@ async function leading(clock: 'events' | 'wall' = 'events', lagging = () => fals
   };
 }
 
+test("a node's default folder is not used if another has the earlier commits", async () => {
+  const { history, submit, round, loop } = await leading();
+  const [shared, other] = [{ store: 'postgres://127.0.0.1/omloop' }, await archiveAt(scratchFolder())];
+  await submit(shuttle());
+  await round(shared);
+  await history.release(loop.head.batch);
+  await submit([delay(10)]);
+
+  expect(await round(shared, undefined, other)).toEqual([
+    { error: expect.stringContaining('the same --archive') },
+  ]);
+  expect(await other.days()).toEqual([]);
+  expect(await round(shared)).toEqual([{ reached: 3 }]);
+  expect(await round({ ...shared, archive: 'named' }, undefined, other)).toEqual([{ reached: 3 }]);
+});
+
 /** The same archive, with one method that fails. */
 const failing = (archive, method) =>
   new Proxy(archive, {

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { LineSplitter } from '../../pipelines/text-files.ts';
-import { files, from, watchedFolder } from '../../src/pipelines.ts';
+import { count, files, from, tumbling, watchedFolder } from '../../src/pipelines.ts';
 import { scratchFolder } from '../scratch.ts';
 import { ran, start } from './running.ts';
 
@@ -128,4 +128,35 @@ test('a watched folder follows a log that is rotated, and a broken file that is 
 
   await soon(() => output.toSorted()).toEqual(['1', '2', '3', '4']);
   expect(faults).toHaveLength(1);
+});
+
+test('a file that is away for a while is not read twice, and a new one may take its name', async () => {
+  const { folder, path } = folderOf({ a: '1\n', b: '2\n' });
+  const { output, faults } = start(from(watchedFolder(folder, SOON)));
+  await soon(() => output.toSorted()).toEqual(['1', '2']);
+
+  for (const name of ['a', 'b']) renameSync(path(name), path(`.${name}`));
+  writeFileSync(path('c'), '3\n');
+  await soon(() => output).toContain('3');
+  renameSync(path('.a'), path('a'));
+  writeFileSync(path('b'), '4\n');
+
+  await soon(() => output).toContain('4');
+  expect([output.toSorted(), faults]).toEqual([['1', '2', '3', '4'], []]);
+});
+
+test('a second run adds to the windows of the first', async () => {
+  const { folder, path } = folderOf({ a: '1\n11\n' });
+  const checkpoint = join(scratchFolder(), 'job');
+  const flow = from(files(folder, AT_ONCE))
+    .groupBy(() => 'all')
+    .window(tumbling(10, { time: Number }))
+    .aggregate(count());
+  await ran(flow, { checkpoint });
+  appendFileSync(path('a'), '12\n');
+
+  expect(await ran(flow, { checkpoint })).toMatchObject({
+    output: [{ start: 10, value: 2, final: true }],
+    faults: [],
+  });
 });
