@@ -1,6 +1,6 @@
 import { type Comparison, ratios } from './comparison.ts';
-import { percentile, summary } from './figures.ts';
-import { isMet } from './report.ts';
+import { percentile, summary } from './statistics.ts';
+import { isMet } from './table.ts';
 
 const [WIDTH, LABELS, ROW, TOP] = [960, 470, 38, 46];
 const TICKS = [0.03, 0.1, 0.3, 1, 3, 10, 30, 100];

@@ -7,7 +7,7 @@ import type { Event } from '../domain/events/schemas.ts';
 import { MINUTE, toSeconds } from '../domain/time.ts';
 import { simulate } from '../pipelines/simulator/simulate.ts';
 import { fanOut } from './fan-out.ts';
-import { post, Replay } from './replay.ts';
+import { post, Replay } from './posting.ts';
 import { scroll } from './scroll.ts';
 import { CACHE, startServe } from './service.ts';
 

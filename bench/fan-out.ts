@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import type { Snapshot, Status } from '../domain/api.ts';
-import { percentile } from './figures.ts';
-import type { Replay } from './replay.ts';
+import type { Replay } from './posting.ts';
+import { percentile } from './statistics.ts';
 
 const SECONDS = 20;
 const SPEED = 10;

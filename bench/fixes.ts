@@ -10,8 +10,8 @@ import { type Question, Search, taskFor } from '../domain/fixes/search.ts';
 import { MINUTE } from '../domain/time.ts';
 import { Searches } from '../src/http/fixes.ts';
 import { conflictsOf, disruptions, KINDS, playedDay } from './disruptions.ts';
-import { percentile, summary } from './figures.ts';
 import { optimumOf } from './optimum.ts';
+import { percentile, summary } from './statistics.ts';
 
 const SMALL_SCALE = 0.1;
 const MOST_TRIALS = 3000;

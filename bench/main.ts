@@ -4,8 +4,8 @@ import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Bench, Compare, Comparison } from './comparison.ts';
 import { type Day, writeDay } from './day.ts';
-import { tableOf } from './report.ts';
 import { CACHE } from './service.ts';
+import { tableOf } from './table.ts';
 
 const { values: options } = parseArgs({
   options: {

@@ -4,8 +4,8 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chartOf } from './chart.ts';
 import type { Comparison } from './comparison.ts';
-import { tableOf } from './report.ts';
 import { CACHE } from './service.ts';
+import { tableOf } from './table.ts';
 
 const [results, docs] = [join(CACHE, 'results'), join(import.meta.dirname, '../docs')];
 const files = await Promise.all(

@@ -1,7 +1,7 @@
 import type { Snapshot } from '../domain/api.ts';
 import { launchChromium } from '../test/servers/chromium.ts';
-import { percentile } from './figures.ts';
-import type { Replay } from './replay.ts';
+import type { Replay } from './posting.ts';
+import { percentile } from './statistics.ts';
 
 const SECONDS = 10;
 const SPEED = 1;

@@ -8,11 +8,11 @@ import { startKafka } from '../test/servers/kafka.ts';
 import { startPostgres } from '../test/servers/postgres.ts';
 import { writeDay } from './day.ts';
 import { withEnds } from './ends.ts';
-import { summary } from './figures.ts';
 import { CACHE } from './service.ts';
 import { sizeNetworks } from './sizing/networks.ts';
 import { sizePair } from './sizing/pair.ts';
 import type { Table } from './sizing/site.ts';
+import { summary } from './statistics.ts';
 
 const { values: options } = parseArgs({
   options: { seed: { type: 'string', default: '2' }, networks: { type: 'string', default: '10' } },

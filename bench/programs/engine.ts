@@ -4,7 +4,7 @@ import { CORE_RULES, kindsOf, RULES } from '../../domain/rules/index.ts';
 import { readJson } from '../../pipelines/decode.ts';
 import { keepHeapSmall } from '../../src/heap.ts';
 import { type Day, linesOf } from '../day.ts';
-import type { Figures } from '../figures.ts';
+import type { Figures } from '../statistics.ts';
 
 const input: { warmUp: Day; day: Day; coreOnly?: boolean } = JSON.parse(process.argv[2]);
 const off = input.coreOnly ? kindsOf(RULES).filter((kind) => !kindsOf(CORE_RULES).includes(kind)) : [];

@@ -3,12 +3,12 @@ import { startKafka } from '../../test/servers/kafka.ts';
 import type { Bench, Compare, Comparison } from '../comparison.ts';
 import { linesOf } from '../day.ts';
 import { type Ends, withEnds } from '../ends.ts';
-import { percentile } from '../figures.ts';
 import { catchUp, createTopic, type InputTopic, inputTopic } from '../kafka.ts';
 import { installJava } from '../peers/java.ts';
 import { startForward, TUNED } from '../peers/streams/forward.ts';
 import { linesIn, PROBE_PLAN, type Probes, sendsFrom, startProbes } from '../probes.ts';
 import { untilStored } from '../service.ts';
+import { percentile } from '../statistics.ts';
 
 /** The paced stretch starts as the storm breaks. Until then, each side reads the day at full speed. */
 const STORM = '2027-01-04T15:45';

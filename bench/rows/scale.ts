@@ -1,6 +1,6 @@
 import type { Compare, Comparison } from '../comparison.ts';
 import { runCompiled } from '../compiled.ts';
-import type { Figures } from '../figures.ts';
+import type { Figures } from '../statistics.ts';
 
 /** Omloop against itself: at ten times the size, and with the ten core rules alone. */
 export const compare: Compare = async (bench) => {

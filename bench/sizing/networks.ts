@@ -4,10 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { topicNames } from '../../pipelines/kafka/index.ts';
 import { baseOf } from '../../src/networks/paths.ts';
 import { withEnds } from '../ends.ts';
-import { percentile } from '../figures.ts';
 import { type InputTopic, inputTopic, reading } from '../kafka.ts';
 import { PACE, PROBE_PLAN, type Probes, startProbes } from '../probes.ts';
 import { startServe, untilStored } from '../service.ts';
+import { percentile } from '../statistics.ts';
 import { childrenOf, cpuPercentsDuring, type Memory, megabytesOf } from '../usage.ts';
 import { connectionsOf, IDLE_SECONDS, type Site, storeAs, type Table } from './site.ts';
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
-import { summary } from '../figures.ts';
+import { summary } from '../statistics.ts';
 
 const PROBE_MILLISECONDS = 10;
 const PATIENCE_MILLISECONDS = 60_000;

@@ -1,5 +1,5 @@
 import { type Comparison, ratios } from './comparison.ts';
-import { percentile, summary } from './figures.ts';
+import { percentile, summary } from './statistics.ts';
 
 export function isMet(comparison: Comparison): boolean {
   return percentile(ratios(comparison), 0.5) >= (comparison.target ?? 0);
