@@ -1,6 +1,6 @@
 import { join, parse } from 'node:path';
 import type { Database } from './database.ts';
-import { migrate } from './migrations.ts';
+import { formatOf, migrate } from './migrations.ts';
 import { DEFAULT_NETWORK, ofNetwork } from './networks.ts';
 import { SqlStore } from './sql-store.ts';
 import { SqliteDatabase } from './sqlite.ts';
@@ -36,6 +36,18 @@ export function fileOf(url: string, network: string): string | undefined {
   if (!path || network === DEFAULT_NETWORK) return path;
   const { dir, name, ext } = parse(path);
   return join(dir, `${name}-${network}${ext}`);
+}
+
+/** For reading a store that a service has made. */
+export async function openStored(url: string, network?: string): Promise<Database> {
+  const database = await openDatabase(url, { network, readonly: true });
+  try {
+    if ((await formatOf(database)) > 0) return database;
+    throw new StoreError('data', 'no service has used that store: see --data, --store and --network');
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
 }
 
 /** Opens the store that a URL names, and makes or migrates its tables. */

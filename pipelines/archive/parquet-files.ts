@@ -1,7 +1,7 @@
 // A file never changes, and its name says which records it holds.
 
 import { readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { compareText } from '../../domain/derived/rotations.ts';
 import type { ArchiveRecord, RecordKind } from './record.ts';
@@ -26,6 +26,8 @@ export interface Listing {
   /** Merged into another, and not yet removed. */
   readonly merged: ParquetFile[];
   readonly foreign: string[];
+  /** Written once, as their receipts show, and now in no file. */
+  readonly lost: ParquetFile[];
 }
 
 /** DuckDB takes rows by the thousand, however large, so only a file's size bounds the memory that it needs. */
@@ -111,17 +113,14 @@ export function namesIn(folder: string): string[] {
 }
 
 export function list(partition: string): Listing {
-  const listing: Listing = { current: [], merged: [], foreign: [] };
+  const listing: Listing = { current: [], merged: [], foreign: [], lost: [] };
   const files: ParquetFile[] = [];
+  const written: ParquetFile[] = [];
   for (const name of namesIn(partition)) {
-    const path = join(partition, name);
-    const parts = NAME.exec(name);
-    if (parts) {
-      const stream = decodeURIComponent(parts[1]);
-      const [batch, index, lastBatch, lastIndex, weight] = parts.slice(2).map(Number);
-      const last = { stream, batch: lastBatch, index: lastIndex };
-      files.push({ path, first: { stream, batch, index }, last, weight });
-    } else if (/^[^.].*\.parquet$/is.test(name)) listing.foreign.push(path);
+    const receipted = /^\.(.+)\.receipt$/.exec(name)?.[1];
+    const file = fileAt(partition, receipted ? `${receipted}.parquet` : name);
+    if (file) (receipted ? written : files).push(file);
+    else if (/^[^.].*\.parquet$/is.test(name)) listing.foreign.push(join(partition, name));
   }
   for (const file of files.sort((a, b) => compareKeys(a.first, b.first) || compareKeys(b.last, a.last))) {
     const before = listing.current.at(-1);
@@ -129,12 +128,36 @@ export function list(partition: string): Listing {
     else if (compareKeys(file.last, before.last) <= 0) listing.merged.push(file);
     else listing.foreign.push(file.path);
   }
+  const there = new Set(files.map(({ path }) => path));
+  const isHeld = (key: Key): boolean =>
+    files.some((file) => overlap(file, { first: key, last: key, weight: 0 }));
+  listing.lost.push(
+    ...written.filter(({ path, first, last }) => !there.has(path) && !(isHeld(first) && isHeld(last))),
+  );
   return listing;
+}
+
+function fileAt(partition: string, name: string): ParquetFile | undefined {
+  const parts = NAME.exec(name);
+  if (!parts) return undefined;
+  const stream = decodeURIComponent(parts[1]);
+  const [batch, index, lastBatch, lastIndex, weight] = parts.slice(2).map(Number);
+  const last = { stream, batch: lastBatch, index: lastIndex };
+  return { path: join(partition, name), first: { stream, batch, index }, last, weight };
+}
+
+/** An empty file that outlasts the loss of the one beside it, so that what is left does not pass for all. */
+export function receiptOf(path: string): string {
+  return join(dirname(path), `.${basename(path, '.parquet')}.receipt`);
 }
 
 /** The files of a day and kind in a network's folder, in order, which together hold each record once. */
 export function currentFiles(folder: string, day: string, kind: RecordKind): ParquetFile[] {
-  const { current, foreign } = list(partitionOf(folder, day, kind));
+  const { current, foreign, lost } = list(partitionOf(folder, day, kind));
+  if (lost.length > 0)
+    throw new Error(
+      `${lost[0].path} is missing: restore it, or to do without it, delete ${receiptOf(lost[0].path)}`,
+    );
   if (foreign.length > 0)
     throw new Error(`${foreign[0]} is not one of the archive's files: move it elsewhere`);
   return current;

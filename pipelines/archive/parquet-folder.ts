@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { mkdir, open, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { list, nameOf, namesIn, overlap, type ParquetFile, type Span } from './parquet-files.ts';
+import { list, nameOf, namesIn, overlap, type ParquetFile, receiptOf, type Span } from './parquet-files.ts';
 
 const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 
@@ -42,7 +42,9 @@ export class ParquetFolder {
         const there = list(partition).current.filter((file) => overlap(file, span));
         if (there.map(nameOf).join() !== replaces.map(nameOf).join()) return;
         mkdirSync(partition, PRIVATE_FOLDER);
-        renameSync(partial, join(partition, nameOf(span)));
+        const path = join(partition, nameOf(span));
+        renameSync(partial, path);
+        writeFileSync(receiptOf(path), '', { mode: 0o600 });
       });
     } finally {
       await rm(partial, { force: true });

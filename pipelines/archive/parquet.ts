@@ -12,6 +12,7 @@ import {
   overFiles,
   type ParquetFile,
   partitionOf,
+  receiptOf,
   runsOf,
   scanOf,
   spanOf,
@@ -143,7 +144,8 @@ class ParquetArchive implements Archive {
     const firsts = await keysAmong(connection, current, merged);
     // A file that was away while its neighbours were merged lies within their span, and its records do not.
     const strays = merged.filter(({ first }) => !firsts.some((key) => compareKeys(key, first) === 0));
-    for (const file of merged) if (!strays.includes(file)) await rm(file.path, { force: true });
+    for (const { path } of merged.filter((file) => !strays.includes(file)))
+      for (const each of [receiptOf(path), path]) await rm(each, { force: true });
     if (strays.length > 0)
       throw new Error(
         `${strays[0].path} came after its neighbours were merged, and is not read: move it elsewhere`,

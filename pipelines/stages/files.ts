@@ -6,6 +6,7 @@ import type { Seconds } from '../../domain/time.ts';
 import { pause } from '../pause.ts';
 import { reasonOf } from '../text-files.ts';
 import type { Reading, Source } from './contracts.ts';
+import { followNames, statsOf } from './file-names.ts';
 import { type FilePositions, readFile, stampOf } from './file-reader.ts';
 
 export interface FileOptions {
@@ -32,6 +33,7 @@ export function files(path: string, { match, settleSeconds = 2 }: FileOptions = 
     parts,
     async *read(reading) {
       const position = (reading.position as FilePositions | undefined) ?? new Map();
+      if (position.size > 0) followNames(position, await statsOf(await parts({ ...reading, setAside() {} })));
       for (const file of reading.parts ?? (await parts(reading))) {
         const stats = await settled(file, settleSeconds * 1000, reading.signal).catch((error) =>
           reading.setAside({ origin: file, reason: reasonOf(error) }),

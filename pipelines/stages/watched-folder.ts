@@ -1,10 +1,10 @@
 import type { Stats } from 'node:fs';
-import { open, stat } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { DAY } from '../../domain/time.ts';
 import { pause } from '../pause.ts';
 import type { Reading, Source } from './contracts.ts';
-import { type FilePositions, identityOf, readFile, stampOf } from './file-reader.ts';
+import { followNames, statsOf } from './file-names.ts';
+import { type FilePositions, readFile, stampOf } from './file-reader.ts';
 import { type FileOptions, filesIn, PATIENCE } from './files.ts';
 
 /** The lines of the files that are in a folder or come into it, and those that are added to them. It changes no file. */
@@ -40,26 +40,6 @@ export function watchedFolder(path: string, { match, settleSeconds = 2 }: FileOp
       }
     },
   };
-}
-
-async function statsOf(paths: readonly string[]): Promise<Map<string, Stats>> {
-  const all = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
-  return new Map(all.flatMap((stats, index) => (stats?.isFile() ? [[paths[index], stats]] : [])));
-}
-
-/** A file that was renamed keeps its progress. So does one that is gone, for a day, since a share may come back. */
-function followNames(position: FilePositions, present: ReadonlyMap<string, Stats>): void {
-  const names = new Map(present.entries().map(([file, stats]) => [identityOf(stats), file]));
-  const moved: FilePositions = new Map();
-  for (const [file, { goneAt = Date.now(), ...progress }] of position) {
-    const stats = present.get(file);
-    const name = names.get(progress.identity);
-    if (stats && (identityOf(stats) === progress.identity || !name)) continue;
-    position.delete(file);
-    if (name) moved.set(name, progress);
-    else if (Date.now() - goneAt < 1000 * DAY) moved.set(progress.identity, { ...progress, goneAt });
-  }
-  for (const [file, progress] of moved) position.set(file, progress);
 }
 
 async function endsInLineEnd(path: string, { size }: Stats): Promise<boolean> {

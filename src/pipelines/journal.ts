@@ -3,7 +3,7 @@ import type { Seconds } from '../../domain/time.ts';
 import type { Database } from '../../mapstore/database.ts';
 import { readHead } from '../../mapstore/head.ts';
 import { History } from '../../mapstore/history.ts';
-import { openDatabase } from '../../mapstore/open.ts';
+import { openStored } from '../../mapstore/open.ts';
 import type { ArchiveRecord } from '../../pipelines/archive/record.ts';
 import { pause } from '../../pipelines/pause.ts';
 import type { Batch, Reading } from '../../pipelines/stages/index.ts';
@@ -21,7 +21,7 @@ export async function* readJournal(
 ): AsyncIterable<Batch<ArchiveRecord>> {
   const { store, network, signal } = reading;
   if (!store) throw new Refusal('own events come from a store, and none is given');
-  const database = await openDatabase(store, { network, readonly: true });
+  const database = await openStored(store, network);
   try {
     const history = new History(database);
     let position = (reading.position as Position | undefined) ?? {

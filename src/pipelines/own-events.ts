@@ -1,9 +1,10 @@
+import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
 import type { ArchiveRecord } from '../../pipelines/archive/record.ts';
 import type { Source } from '../../pipelines/stages/index.ts';
 
 export interface OwnEventsOptions {
-  /** With no checkpoint: where to begin, on the service's clock. By default, as far back as the journal goes. */
+  /** With no checkpoint: where to begin, in seconds since 1970 on the service's clock. By default, as far back as the journal goes. */
   readonly since?: Seconds;
   /** False ends it at the end of the journal. */
   readonly follow?: boolean;
@@ -20,6 +21,7 @@ export function ownEvents({
   follow = true,
   pollSeconds = 0.25,
 }: OwnEventsOptions = {}): Source<ArchiveRecord> {
+  if (!Number.isFinite(since)) throw new Refusal('since must be a number of seconds since 1970');
   return {
     name: 'own events',
     finite: !follow,

@@ -80,7 +80,14 @@ async function provide(database: Database, wanted: Table): Promise<void> {
   const { dialect } = database;
   const exists = async (): Promise<boolean> =>
     (await database.read(dialect.findTable(wanted.name))).length > 0;
-  if (await exists()) return;
+  if (await exists()) {
+    await database.read(`SELECT ${wanted.columns} FROM ${wanted.name} WHERE 1 = 0`).catch((error) => {
+      throw new Refusal(
+        `table ${wanted.name} is there with other columns, so drop it or use another name: ${error.message}`,
+      );
+    });
+    return;
+  }
   await database.write([once(dialect.create(createTable(wanted, dialect)))]).catch(async (error) => {
     // Another pipeline may have made it just now.
     if (!(await exists())) throw new Refusal(`cannot make table ${wanted.name}: ${error.message}`);

@@ -4,7 +4,7 @@ import type { Seconds } from '../../domain/time.ts';
 import { packr } from '../../mapstore/batch-statements.ts';
 import type { Database } from '../../mapstore/database.ts';
 import { History } from '../../mapstore/history.ts';
-import { openDatabase } from '../../mapstore/open.ts';
+import { openStored } from '../../mapstore/open.ts';
 import type { Archive, Selection } from '../../pipelines/archive/archive.ts';
 import { type ArchiveRecord, joined } from '../../pipelines/archive/record.ts';
 import type { Commit } from '../../pipelines/archive/records.ts';
@@ -27,7 +27,7 @@ export class Sources {
   /** An archive that is named can be read far from its store. */
   static async open(config: Config): Promise<Sources> {
     const { network, store, archive = 'off' } = config;
-    const database = await openDatabase(storeUrl(config), { network, readonly: true }).catch((error) => {
+    const database = await openStored(storeUrl(config), network).catch((error) => {
       if (store !== undefined || archive === 'off') throw error;
       return undefined;
     });

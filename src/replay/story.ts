@@ -9,7 +9,7 @@ import { recordsOf } from '../../pipelines/archive/records.ts';
 import { extend, holesIn, type Stretch } from './coverage.ts';
 import type { Extent } from './extent.ts';
 import type { Sources } from './sources.ts';
-import { storedStart } from './starts.ts';
+import { firstStart, storedStart } from './starts.ts';
 import { endOf, streamOf } from './trail.ts';
 
 const KINDS = ['event', 'decision', 'change'] as const;
@@ -57,6 +57,14 @@ export class Stories {
       stretches.push(...(await this.#stretchesOn(day)));
       for (const kind of KINDS) for await (const page of sources.read({ day, kind, [of]: id })) keep(page);
     }
+    // The next commit shows whether anything is missing at the end of the period.
+    const next = (await sources.days()).find((each) => each > lastDay);
+    for await (const commit of next ? sources.archived({ day: next }) : []) {
+      const following: Stretch[] = [];
+      extend(following, commit);
+      stretches.push(...following);
+      break;
+    }
     const lacking = holesIn(stretches, from, to).at(0)?.[0] ?? to;
     const begun = (await storedStart(sources))?.time ?? 0;
     const before = begun >= lacking ? 0 : ((await sources.history?.batchBefore(lacking - 1)) ?? 0);
@@ -68,7 +76,8 @@ export class Stories {
     }
 
     const holes = holesIn([...stretches, ...stored], from, to);
-    if (from > to || holes.some(([a, b]) => a === from && b === to))
+    const isBefore = found.size === 0 && to < ((await firstStart(sources))?.time ?? 0);
+    if (from > to || isBefore || holes.some(([a, b]) => a === from && b === to))
       throw await extent.outside(sources, from);
     const lines = [...found.values()]
       .sort((a, b) => a.time - b.time || a.batch - b.batch || a.index - b.index)

@@ -8,7 +8,7 @@ import { fileOf, openDatabase } from '../../mapstore/open.ts';
 import { Reports } from '../../mapstore/reports.ts';
 import { catchUp } from '../archive/catch-up.ts';
 import { archiveOf } from '../archive/place.ts';
-import { refuseSplit } from '../archive/split.ts';
+import { lacksEarlier, refuseSplit } from '../archive/split.ts';
 import { type Config, storeUrl } from '../config.ts';
 import { type Made, makeReport } from './make.ts';
 
@@ -28,6 +28,11 @@ export async function reportByHand(
     const { head } = await readHead(database);
     const history = new History(database);
     await refuseSplit(config, history, archive, head.stream);
+    // A mistyped place would get only the last few commits, and their report would replace a whole one.
+    if ((await archive.days()).length === 0 && (await lacksEarlier(history, archive, head.stream)))
+      throw new Refusal(
+        `the archive of network ${config.network} is empty, and the store's earlier commits are not held for it: see --archive`,
+      );
     await Array.fromAsync(catchUp(history, archive, head.batch));
   }
   const archived = await archive.days();

@@ -5,6 +5,7 @@ import {
   globSync,
   readFileSync,
   renameSync,
+  rmSync,
   statSync,
   truncateSync,
   utimesSync,
@@ -15,7 +16,7 @@ import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openDuckDb } from '../../pipelines/archive/duckdb.ts';
 import { openParquet } from '../../pipelines/archive/parquet.ts';
-import { currentFiles } from '../../pipelines/archive/parquet-files.ts';
+import { currentFiles, receiptOf } from '../../pipelines/archive/parquet-files.ts';
 import { MAX_RAW_BYTES } from '../../pipelines/archive/record.ts';
 import { scratchFile, scratchFolder } from '../scratch.ts';
 import { archiveContract } from './contract.ts';
@@ -140,11 +141,14 @@ test.each([
   expect(await readAll(archive, { fromBatch: 3 })).toEqual([record(3), record(6)]);
 });
 
-test('a file that comes back after its neighbours were merged is named, and not removed', async () => {
+test('a lost file is named until it is given up, and is not removed if it comes back after a merge', async () => {
   const { archive, files } = await opened();
   await oneByOne(archive, batches(1, 3));
   const path = files()[1];
   renameSync(path, `${path}.away`);
+  await expect(readAll(archive)).rejects.toThrow(`${path} is missing`);
+  await expect(archive.mergeBefore(NEXT)).rejects.toThrow(`${path} is missing`);
+  rmSync(receiptOf(path));
   await archive.mergeBefore(NEXT);
   renameSync(`${path}.away`, path);
 

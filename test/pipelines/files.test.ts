@@ -145,7 +145,7 @@ test('a file that is away for a while is not read twice, and a new one may take 
   expect([output.toSorted(), faults]).toEqual([['1', '2', '3', '4'], []]);
 });
 
-test('a second run adds to the windows of the first', async () => {
+test('a second run adds to the windows of the first, and follows a file that was renamed', async () => {
   const { folder, path } = folderOf({ a: '1\n11\n' });
   const checkpoint = join(scratchFolder(), 'job');
   const flow = from(files(folder, AT_ONCE))
@@ -154,6 +154,7 @@ test('a second run adds to the windows of the first', async () => {
     .aggregate(count());
   await ran(flow, { checkpoint });
   appendFileSync(path('a'), '12\n');
+  renameSync(path('a'), path('b'));
 
   expect(await ran(flow, { checkpoint })).toMatchObject({
     output: [{ start: 10, value: 2, final: true }],

@@ -53,7 +53,7 @@ test('commits that were never archived are a gap, which ends at the next snapsho
 
   const entries = join(data, 'omloop-archive', 'default');
   for (const file of readdirSync(entries, { recursive: true }).filter((path) =>
-    /entries.*parquet$/.test(path),
+    /entries.*(parquet|receipt)$/.test(path),
   ))
     rmSync(join(entries, file));
   await expect(shortAt({ data }, '09:35')).rejects.toThrow('part of the snapshot');
@@ -162,4 +162,17 @@ test('with no time zone, commits whose offsets put them on different days are ta
   await service.stop();
   await changeStore(service.data, 'DELETE FROM omloop_journal');
   expect(await shortAt({ data: service.data }, '00:35')).toEqual([4]);
+});
+
+test("a day's history has no gap at midnight, and one before the record is refused", async () => {
+  const archive = scratchFolder();
+  const service = await recording({ ...ZONE, archive });
+  const tomorrow = delay(7, { at: '2027-01-05T00:10:00+01:00' });
+  for (const events of [shuttle(), late(6, '05:00'), tomorrow]) await service.command(events);
+  await service.archive();
+  await service.stop();
+  const flags = { data: scratchFolder(), archive, unit: '9547', json: true };
+
+  expect(await replayed({ ...flags, date: DATE })).toMatchObject({ code: 0, json: { gaps: [] } });
+  await expect(replayed({ ...flags, date: '2026-01-04' })).rejects.toThrow('nothing is recorded of');
 });

@@ -141,3 +141,11 @@ test('the command says what it found, and why it failed', async () => {
     stdout: expect.stringContaining(join(out, 'default', DAY)),
   });
 });
+
+test('a mistyped archive is refused, since its report would replace a whole one', async () => {
+  const { data, stop } = await runningShuttle({ archive: 'off' });
+  await stop();
+  const config = await configOf({ data, archive: scratchFolder() });
+
+  await expect(reportByHand(config, [DAY], scratchFolder())).rejects.toThrow('earlier commits are not held');
+});

@@ -83,7 +83,7 @@ function Bar(): ReactNode {
   const label = `${clock.day(at)} ${clock.time(at)}${at % MINUTE > 0 ? `:${String(at % MINUTE).padStart(2, '0')}` : ''}`;
   return (
     <>
-      <section className="time-bar" aria-label={words.past}>
+      <section className={`time-bar ${answered === at ? '' : 'replaying'}`} aria-label={words.past}>
         <div>
           <h2>
             {words.past}: {label}

@@ -4,7 +4,7 @@ import type { Severity } from '../../domain/conflict.ts';
 import { useClock, useWords } from '../language.ts';
 import { SeverityMark } from '../severity.tsx';
 import { useLive, usePresent } from '../state/live.ts';
-import { pastUrl, useIsPast } from '../state/past.ts';
+import { pastUrl, useIsPast, usePast } from '../state/past.ts';
 import { Findings, Unchecked } from './coverage.tsx';
 import { Nodes } from './nodes.tsx';
 import { WORDS } from './words.ts';
@@ -15,7 +15,9 @@ const OLD_FEED_SECONDS = 120;
 /** Only while there is a live or past picture with trips in it: zeros would read as an all-clear. */
 export function Counts(): ReactNode {
   const conflicts = useLive((live) => live.conflicts);
-  const known = useLive((live) => ['live', 'past'].includes(live.connection) && live.trips.size > 0);
+  const isReplaying = usePast(({ at, answered }) => at !== answered);
+  const known =
+    useLive((live) => ['live', 'past'].includes(live.connection) && live.trips.size > 0) && !isReplaying;
   const all = useMemo(() => [...conflicts.values()], [conflicts]);
   return (
     <p className="counts">
