@@ -18,6 +18,9 @@ import {
 /** Plain MessagePack, which any language can read. */
 export const packr = new Packr({ useRecords: false, int64AsType: 'number', skipValues: [undefined] });
 
+/** The journal and raw input repeat a few shapes, so each row names their keys once. {@link packr} reads that too. */
+const shapes = new Packr({ useRecords: true });
+
 export function unpackValue<Value>({ codec }: GridMap<Value>, body: Uint8Array): Value {
   return codec ? codec.decode(packr.unpack(body)) : packr.unpack(body);
 }
@@ -52,10 +55,10 @@ export function batchStatements(dialect: Dialect, batch: Batch, isFollowed = fal
     ...dialect.upsert(OFFSETS, positions),
     ...dialect.upsert(COMMANDS, outcomes),
     ...dialect.upsert(CONFLICTS, reported),
-    ...dialect.insert(JOURNAL, journal.length > 0 ? [[head.batch, storedAt, packr.pack(journal)]] : []),
+    ...dialect.insert(JOURNAL, journal.length > 0 ? [[head.batch, storedAt, shapes.pack(journal)]] : []),
     ...dialect.insert(
       UNARCHIVED,
-      journal.length > 0 && batch.originals ? [[head.batch, packr.pack(batch.originals)]] : [],
+      journal.length > 0 && batch.originals ? [[head.batch, shapes.pack(batch.originals)]] : [],
     ),
     ...dialect.insert(OUTBOX, records),
     ...dialect.remove(
