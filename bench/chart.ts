@@ -10,7 +10,7 @@ const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceA
 /** Each ratio against another product, with its range and its target, on a logarithmic scale. */
 export function chartOf(comparisons: readonly Comparison[]): string {
   const shown = comparisons
-    .filter(({ peer }) => !/^(omloop|the limit)/i.test(peer))
+    .filter(({ peer }) => !/^(omloop|the limit|the rate)/i.test(peer))
     .toSorted((a, b) => a.row - b.row);
   const [least, most] = [TICKS[0], TICKS[TICKS.length - 1]];
   const x = (ratio: number): number => {

@@ -1,5 +1,6 @@
 import type { Effect } from './api.ts';
 import type { Conflict } from './conflict.ts';
+import { compareText } from './derived/rotations.ts';
 import type { Result } from './engine.ts';
 
 export function effectOf({ outcomes, changes }: Result): Effect {
@@ -17,4 +18,10 @@ export function effectOf({ outcomes, changes }: Result): Effect {
     rejected: reasons('rejected'),
     waiting: reasons('waiting'),
   };
+}
+
+/** By their conflicts' ids, since the order in which changes are found varies with the grid's past. */
+export function inPublishedOrder(result: Result): Result {
+  if (result.changes.length < 2) return result;
+  return { ...result, changes: result.changes.toSorted((a, b) => compareText(a.conflict.id, b.conflict.id)) };
 }

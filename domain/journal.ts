@@ -1,6 +1,6 @@
 import type { ConflictChange } from './conflict.ts';
-import { compareText } from './derived/rotations.ts';
 import { decide } from './desk/basis.ts';
+import { inPublishedOrder } from './effect.ts';
 import type { Engine, Result } from './engine.ts';
 import type { Arrival, Outcome } from './round.ts';
 import type { Settings } from './settings.ts';
@@ -59,11 +59,8 @@ export function countedBy({ input }: Engine): number {
   return input.applied + input.rejected;
 }
 
-/** The changes come in order of their conflicts' ids, since the order in which they are found varies with the grid's past. */
 export function takeStep(engine: Engine, step: Step): Result {
-  const result = resultOf(engine, step);
-  if (result.changes.length < 2) return result;
-  return { ...result, changes: result.changes.toSorted((a, b) => compareText(a.conflict.id, b.conflict.id)) };
+  return inPublishedOrder(resultOf(engine, step));
 }
 
 function resultOf(engine: Engine, step: Step): Result {

@@ -1,4 +1,4 @@
-import { effectOf } from '../effect.ts';
+import { effectOf, inPublishedOrder } from '../effect.ts';
 import type { Engine } from '../engine.ts';
 import type { Event } from '../events/schemas.ts';
 import { datedKey } from '../facts/calls.ts';
@@ -18,7 +18,7 @@ export function tryEvents(engine: Engine, events: readonly Event[], wall: Second
   const changesWork = basis.rotations.length + basis.departures.length + (basis.crews?.length ?? 0) > 0;
   if (changesWork || events.some(({ type }) => type === 'trip.replatformed' || type === 'unit.set'))
     guarded[0] = { ...guarded[0], basis };
-  return { ...effectOf(proposal.result), events: guarded };
+  return { ...effectOf(inPublishedOrder(proposal.result)), events: guarded };
 }
 
 /** The first decision on each duty says which version it saw. Later ones apply only together with it. */
