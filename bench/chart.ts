@@ -40,7 +40,7 @@ export function chartOf(comparisons: readonly Comparison[]): string {
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" font-family="sans-serif" font-size="12" fill="#1b222b">`,
     '<title>How many times better Omloop is than each peer</title>',
     `<rect width="${WIDTH}" height="${height}" fill="#fff"/>`,
-    `<text x="${LABELS}" y="18" font-weight="bold">Times better than the peer, with the range; the upright mark is the target</text>`,
+    `<text x="12" y="18" font-weight="bold">Times better than the peer, with the range; the upright mark is the target</text>`,
     ...axis,
     ...rows.filter(Boolean),
     '</svg>\n',
