@@ -127,8 +127,8 @@ command(
     explain: { flag: '--explain', help: 'name the index that is used' },
     json: { flag: '--json', help: 'print one JSON object' },
   },
-  `Maps: units, unitTypes, stations, sections, trips, duties, maintenance, defects, blockages, positions,
-conflicts, closedConflicts, waiting.
+  `Maps: units, unitTypes, stations, sections, trips, duties, crewDuties, maintenance, defects, blockages,
+positions, conflicts, closedConflicts, waiting.
 
 Examples:
   omloop query units "unitType = 'ICM4' AND carriages > 3"
