@@ -1,7 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Health } from '../domain/api.ts';
 import { kindsOf } from '../domain/rules/index.ts';
-import { PLAN_SOURCE } from './feeds/plan-parts.ts';
+import { isLive } from './feeds/feed.ts';
 import { healthOf, type Surroundings } from './health.ts';
 import type { Commit, Loop } from './loop/loop.ts';
 
@@ -101,8 +101,7 @@ export class Metrics {
       ['feed'],
       () =>
         feeds()
-          // A timetable is not live data, so it has no age.
-          .filter(({ name }) => name !== PLAN_SOURCE)
+          .filter(isLive)
           .map(({ name, age }) => [{ feed: name }, age ?? Infinity]),
     );
     this.#leadersGauge('feed_failing', 'Whether a feed has an error', ['feed'], () =>

@@ -3,7 +3,7 @@ import type { Health } from '../../domain/api.ts';
 import type { DeskStatus } from '../../domain/desk/types.ts';
 import { type DeskView, deskViews, zoneShown } from '../../domain/desk/views.ts';
 import type { ChangeSet } from '../../grid/grid.ts';
-import { PLAN_SOURCE } from '../feeds/plan-parts.ts';
+import { isLive } from '../feeds/feed.ts';
 import { qualifiersOf, silentFeeds } from '../http/snapshot.ts';
 import type { Loop } from '../loop/loop.ts';
 import { Backlog } from './backlog.ts';
@@ -130,8 +130,7 @@ function statusOf(loop: Loop, health: Health): DeskStatus {
   return {
     ...qualifiersOf(loop),
     ...health,
-    // A timetable is not live data, so its lack of an age is no alarm.
-    feeds: health.feeds.filter(({ name, error }) => name !== PLAN_SOURCE || error !== undefined),
+    feeds: health.feeds.filter((feed) => isLive(feed) || feed.error !== undefined),
     unchecked: [...engine.unchecked(now), ...silentFeeds(health.feeds)],
     timeZone: zoneShown(engine, now),
   };

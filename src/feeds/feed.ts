@@ -1,5 +1,13 @@
 import type { Seconds } from '../../domain/time.ts';
 
+/** The name of the plan among the feeds, by what it is read from. */
+export const PLAN_FEEDS = { gtfs: 'gtfs', sheets: 'sheets', both: 'plan' } as const;
+
+/** A plan is not live data, so its lack of an age is no alarm. */
+export function isLive({ name }: Pick<FeedStatus, 'name'>): boolean {
+  return Object.values(PLAN_FEEDS).every((plan) => plan !== name);
+}
+
 export interface FeedStatus {
   readonly name: string;
   /** When its newest data was made, on the wall clock. Undefined until there is some. */

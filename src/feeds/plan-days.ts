@@ -65,7 +65,7 @@ export class PlanDays implements Feed {
       ? `the plan runs from ${firstDate} to ${lastDate}, and it is ${today}`
       : (this.#error ??
         (fault && `${fault}${faults.length > 1 ? ` (and ${faults.length - 1} more faults)` : ''}`));
-    return [{ name: this.#file.name ?? PLAN_SOURCE, error }];
+    return [{ name: this.#file.name, error }];
   }
 
   async stop(): Promise<void> {

@@ -1,11 +1,12 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type GtfsOptions, type GtfsPlan, openGtfs } from '../../pipelines/gtfs/plan.ts';
+import { PLAN_FEEDS } from './feed.ts';
 
 /** A GTFS plan on disk, which its operator may replace at any time. */
 export interface PlanFile extends GtfsPlan {
-  /** Among the feeds, where it is more than GTFS. */
-  readonly name?: string;
+  /** Among the feeds. */
+  readonly name: string;
   /** The new plan, once, when the files have changed and were the same at the call before. */
   replacement(): Promise<GtfsPlan | undefined>;
 }
@@ -30,6 +31,7 @@ export async function openPlanFile(path: string, options: GtfsOptions): Promise<
 
   return {
     ...(await open()),
+    name: PLAN_FEEDS.gtfs,
     async replacement() {
       const before = lastSeen;
       lastSeen = await fingerprint(path);

@@ -10,6 +10,7 @@ import { openSheets, type Sheets } from '../../pipelines/sheets/plan.ts';
 import { STAMP } from '../../pipelines/sheets/subjects.ts';
 import type { Config } from '../config.ts';
 import type { Loop } from '../loop/loop.ts';
+import { PLAN_FEEDS } from './feed.ts';
 import type { PlanFile } from './plan-file.ts';
 
 /** Sheets are tried on this many of the days that were loaded last, before any of them applies. */
@@ -68,7 +69,7 @@ export async function openSheetsFile(config: Config, file: PlanFile | undefined)
   const { sheets, plan } = await open();
   return {
     ...plan,
-    name: file ? 'plan' : STAMP.source,
+    name: file ? PLAN_FEEDS.both : PLAN_FEEDS.sheets,
     startDate: config.date ?? (today ? undefined : sheets.dates[0]),
     attach(loop, log) {
       target = { loop, log };

@@ -114,11 +114,20 @@ test("a what-if's events apply once, and another desk's are then refused with th
   });
 });
 
-test('a timetable that has loaded is not shown as a feed without data', async () => {
-  const plan = writeFolder(feedFiles(['3020 block=A1: A 08:00, C 08:27']));
-  const { ready, listen, get } = await running({ plan, date: MONDAY });
+test.each([
+  ['gtfs', ['plan']],
+  ['sheets', ['sheets']],
+  ['plan', ['plan', 'sheets']],
+])('the feed %s has loaded, and is not shown or measured as one without data', async (name, given) => {
+  const folders = {
+    plan: writeFolder(feedFiles(['3020 block=A1: A 08:00, C 08:27'])),
+    sheets: writeFolder({ 'units.csv': 'Unit,Type\n101,Metro\n' }),
+  };
+  const flags = Object.fromEntries(given.map((option) => [option, folders[option]]));
+  const { ready, listen, get } = await running({ ...flags, date: MONDAY });
   await ready();
   const { messages } = await listen('view=desk');
-  expect((await get('/health/ready')).feeds).toMatchObject([{ name: 'gtfs', age: null }]);
+  expect((await get('/health/ready')).feeds).toMatchObject([{ name, age: null }]);
+  expect(await get('/metrics')).not.toContain('omloop_feed_age_seconds{');
   await eventually(() => expect(messages.at(-1).status.feeds).toEqual([]));
 });
