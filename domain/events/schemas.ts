@@ -242,3 +242,15 @@ const PLAN_TYPES: ReadonlySet<EventType> = new Set([
 export function isPlanEvent(event: Event): boolean {
   return PLAN_TYPES.has(event.type);
 }
+
+const DECISION_TYPES: ReadonlySet<EventType> = new Set([
+  'duty.assigned',
+  'duty.cut',
+  'duties.swapped',
+  'trip.retimed',
+]);
+
+/** Whether an event is a controller's change to the work, which applies each time that it arrives. */
+export function isDecision(event: Event): boolean {
+  return DECISION_TYPES.has(event.type);
+}

@@ -1,6 +1,6 @@
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
-import type { Event } from '../../domain/events/schemas.ts';
+import { type Event, isDecision } from '../../domain/events/schemas.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { type Seconds, toSeconds } from '../../domain/time.ts';
 
@@ -48,10 +48,9 @@ export async function* paced(
   yield* flush();
 }
 
-/** A decision applies each time that it arrives, unless it has an id. Other events can be repeated as they are. */
+/** Only an id keeps a decision from applying twice. Other events can be repeated as they are. */
 function repeatable(event: Event, count: number): Event {
-  const isDecision = event.type === 'duties.swapped' || event.type === 'duty.assigned';
-  return isDecision ? { id: `simulated:${event.at}:${count}`, ...event } : event;
+  return isDecision(event) ? { id: `simulated:${event.at}:${count}`, ...event } : event;
 }
 
 async function readBookmark(path: string): Promise<number> {

@@ -19,6 +19,14 @@ test('events wait for their time', async () => {
   expect(sizes).toEqual([2, 2]);
 });
 
+test('every kind of decision gets an id, so that none applies twice', async () => {
+  const on = { at: '2027-01-04T08:00:00Z', date: '2027-01-04' };
+  const types = ['duty.assigned', 'duty.cut', 'duties.swapped', 'trip.retimed'];
+  const events = [...types.map((type) => ({ type, ...on })), delay(1)];
+  const written = (await Array.fromAsync(paced(events, { speed: 1, from: Infinity }))).flat();
+  expect(written.filter(({ id }) => id).map(({ type }) => type)).toEqual(types);
+});
+
 test('a feed that is stopped again and again, and loses what was on its way, ends as an undisturbed one', async () => {
   const simulation = simulate({ scale: 0.1, days: 2 });
   const events = [...simulation.plan(), ...simulation.live()].filter(({ at }) => at < '2027-01-05T10');
