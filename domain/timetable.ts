@@ -54,8 +54,7 @@ export function timetableOf(facts: Facts): Timetable {
       return range ? { trip, ...range, unit, departure: plannedTimes(trip)[departureFrom(range.from)] } : [];
     }),
   });
-  const all = <Fact>(map: { keys(): Iterable<string>; values(keys: string[]): Fact[] }): Fact[] =>
-    map.values([...map.keys()]);
+
   return {
     instances: (trip) =>
       [...facts.trips.hash('date').items()].flatMap(
@@ -71,11 +70,12 @@ export function timetableOf(facts: Facts): Timetable {
         return { trip, cancellations, platforms: altered.platforms.filter((fact) => fact.source === source) };
       }),
     blockedBy: (source) =>
-      all(facts.blockages).filter(
-        (blockage) => blockage.source === source && blockage.liftedAt === undefined,
-      ),
+      facts.blockages
+        .values()
+        .filter((blockage) => blockage.source === source && blockage.liftedAt === undefined),
     dutiesBy: (source) =>
-      all(facts.duties)
+      facts.duties
+        .values()
         .filter((duty) => duty.source === source || duty.decisions.at(-1)?.by === source)
         .map(worked),
     dutiesOn: ({ date, trip }) => facts.duties.find('tripKey', datedKey(date, trip)).map(worked),
@@ -84,9 +84,9 @@ export function timetableOf(facts: Facts): Timetable {
       new Set([
         ...[...facts.progress.hash('listedBy').items()].map(String),
         ...[
-          ...all(facts.alterations).flatMap(({ cancellations }) => cancellations),
-          ...all(facts.blockages),
-          ...all(facts.positions),
+          ...facts.alterations.values().flatMap(({ cancellations }) => cancellations),
+          ...facts.blockages.values(),
+          ...facts.positions.values(),
         ].flatMap(({ source }) => source ?? []),
       ]),
   };

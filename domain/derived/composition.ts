@@ -1,6 +1,7 @@
 import { findCall } from '../facts/calls.ts';
-import type { Facing } from '../facts/types.ts';
+import type { Defect, Facing } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
+import { compareText } from './rotations.ts';
 import type { Link, Piece, Run } from './types.ts';
 
 // Order and orientation are worked out when a rule asks, which is only for a train that parts or a faulty cab.
@@ -163,10 +164,14 @@ function portions(
 }
 
 /** Whether a rule asks for a run's order or orientation, which hang on all that its units did before. */
-export function dependsOnOrder({ facts }: Railway, run: Run): boolean {
-  const isRestricted = ({ rotation }: Piece): boolean =>
-    facts.defects.find('unit', rotation).some(({ effect }) => effect === 'not-leading');
-  return partingsOf(run).length > 0 || run.pieces.some(isRestricted);
+export function dependsOnOrder(railway: Railway, run: Run): boolean {
+  return partingsOf(run).length > 0 || run.pieces.some((piece) => restrictionsOf(railway, piece).length > 0);
+}
+
+/** The defects that forbid a piece's unit to lead, in order of their ids. */
+export function restrictionsOf({ facts }: Railway, { rotation }: Piece): Defect[] {
+  const defects = facts.defects.find('unit', rotation).filter(({ effect }) => effect === 'not-leading');
+  return defects.sort((a, b) => compareText(a.defect, b.defect));
 }
 
 /** The calls at which a run's train parts. */

@@ -1,7 +1,14 @@
 // What the desk asks about one selection. It is too dear to keep up for everything in every frame.
 
-import { facingOn, orderOn, portionsAfter, reverses, unitsOn } from '../derived/composition.ts';
-import { kilometresOf } from '../derived/kilometres.ts';
+import {
+  facingOn,
+  orderOn,
+  portionsAfter,
+  restrictionsOf,
+  reverses,
+  unitsOn,
+} from '../derived/composition.ts';
+import { kilometresBetween, nextVisit } from '../derived/kilometres.ts';
 import type { Piece, Run } from '../derived/types.ts';
 import type { Engine } from '../engine.ts';
 import type { Railway } from '../railway.ts';
@@ -72,9 +79,7 @@ function trainOn(railway: Railway, run: Run, from: number, to: number): DrawnTra
 
 /** A unit has two cabs, so a faulty one that is not the one reported is at its other end. */
 function cabsOf(railway: Railway, piece: Piece, hop: number): Pick<DrawnUnit, 'front' | 'rear' | 'faulty'> {
-  const faulty = railway.facts.defects
-    .find('unit', piece.rotation)
-    .flatMap(({ effect, cab }) => (effect === 'not-leading' ? (cab ?? null) : []));
+  const faulty = restrictionsOf(railway, piece).map(({ cab }) => cab ?? null);
   const facing = facingOn(railway, piece, hop);
   if (!facing) return { faulty };
   const isReported = (cab: string | null): boolean => cab?.toLowerCase() === facing.cab.toLowerCase();
@@ -83,7 +88,7 @@ function cabsOf(railway: Railway, piece: Piece, hop: number): Pick<DrawnUnit, 'f
   return facing.leads ? { front: reported, rear: other, faulty } : { front: other, rear: reported, faulty };
 }
 
-export function stationDetails({ facts, stays }: Railway, station: string): StationDetails {
+function stationDetails({ facts, stays }: Railway, station: string): StationDetails {
   const here = stays
     .find('station', station)
     .flatMap((all) => all.filter((stay) => stay.station === station));
@@ -107,16 +112,12 @@ export function stationDetails({ facts, stays }: Railway, station: string): Stat
   };
 }
 
-export function unitDetails(railway: Railway, unit: string, now: Seconds): UnitDetails {
+function unitDetails(railway: Railway, unit: string, now: Seconds): UnitDetails {
   const service = railway.facts.units.get(unit)?.service;
   if (!service) return {};
-  const visits = railway.facts.maintenance.find('unit', unit).filter(({ end }) => end > service.time);
-  const until = Math.min(...visits.map(({ start }) => start));
-  const pieces = railway.rotations.get(unit)?.pieces ?? [];
+  const until = nextVisit(railway, unit, service.time);
   const km = (from: Seconds, to: Seconds): number =>
-    pieces
-      .filter(({ departure }) => Math.max(from, service.time) <= departure && departure < Math.min(to, until))
-      .reduce((sum, piece) => sum + kilometresOf(railway, piece), 0);
+    kilometresBetween(railway, unit, Math.max(from, service.time), Math.min(to, until));
   const [left, planned] = [service.km - km(-Infinity, now), km(now, Infinity)].map(Math.round);
   return { service: { left, planned, visit: until < Infinity ? until : undefined } };
 }

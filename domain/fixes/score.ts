@@ -1,4 +1,5 @@
 import { type Cause, type Conflict, type Severity, sameCause } from '../conflict.ts';
+import { compareText } from '../derived/rotations.ts';
 import { SEVERITY_RANK } from '../desk/incidents.ts';
 import { type Figures, sumOf } from './figures.ts';
 import type { Move, Option } from './move.ts';
@@ -122,7 +123,7 @@ export function scoreOf(
 }
 
 export const byDueTime = (a: Conflict, b: Conflict): number =>
-  Date.parse(a.dueAt) - Date.parse(b.dueAt) || Number(a.id > b.id) - Number(a.id < b.id);
+  Date.parse(a.dueAt) - Date.parse(b.dueAt) || compareText(a.id, b.id);
 
 /** Cheapest first, but a last resort comes after each fix that solves as much and breaks no more without one. */
 export function ranked<Each extends { readonly steps: readonly Step[]; readonly score: Score }>(

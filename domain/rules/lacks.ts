@@ -1,4 +1,5 @@
 import type { Run } from '../derived/types.ts';
+import type { Defect } from '../facts/types.ts';
 import type { Phrase } from '../language.ts';
 import type { Railway } from '../railway.ts';
 import type { Rule } from './rule.ts';
@@ -46,4 +47,16 @@ export function lacksUnit({ pieces }: Run): Wording | undefined {
   return pieces.some(({ unit }) => unit === undefined)
     ? { en: 'a duty with no unit', nl: 'een dienst zonder materieel' }
     : undefined;
+}
+
+export function defectsOfUnknownUnits(
+  { facts, rotations }: Railway,
+  ...effects: Defect['effect'][]
+): Phrase[] {
+  return naming(
+    { en: 'The unit is not known for defect', nl: 'Het materieel is onbekend voor storing' },
+    effects
+      .flatMap((effect) => facts.defects.find('effect', effect))
+      .flatMap(({ unit, defect }) => (rotations.get(unit) || facts.units.get(unit) ? [] : defect)),
+  );
 }

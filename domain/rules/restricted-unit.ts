@@ -1,10 +1,9 @@
-import { facingOn, orderOn } from '../derived/composition.ts';
-import { compareText } from '../derived/rotations.ts';
+import { facingOn, orderOn, restrictionsOf } from '../derived/composition.ts';
 import type { Piece, Run } from '../derived/types.ts';
 import type { Defect } from '../facts/types.ts';
 import type { Railway } from '../railway.ts';
 import { hopsOf, onHop } from './hops.ts';
-import { lacksUnit, naming } from './lacks.ts';
+import { defectsOfUnknownUnits, lacksUnit } from './lacks.ts';
 import type { Finding, TripRule } from './rule.ts';
 
 /** A unit is at the front of a running hop, with a cab that a defect forbids to lead. With no `cab`, neither may. */
@@ -12,7 +11,7 @@ export const restrictedUnit: TripRule = {
   kind: 'restricted-unit',
   lacks(run, railway) {
     const unsure = (piece: Piece): boolean =>
-      restrictions(piece, railway).some((defect) =>
+      restrictionsOf(railway, piece).some((defect) =>
         hopsOf(piece).some((hop) => leads(defect, piece, run, hop, railway) === undefined),
       );
     const lack = lacksUnit(run);
@@ -24,16 +23,10 @@ export const restrictedUnit: TripRule = {
         }
       : undefined;
   },
-  unchecked: ({ facts, rotations }) =>
-    naming(
-      { en: 'The unit is not known for defect', nl: 'Het materieel is onbekend voor storing' },
-      facts.defects
-        .find('effect', 'not-leading')
-        .flatMap(({ unit, defect }) => (rotations.get(unit) || facts.units.get(unit) ? [] : defect)),
-    ),
+  unchecked: (railway) => defectsOfUnknownUnits(railway, 'not-leading'),
   check: (run, forecast, railway) =>
     run.pieces.flatMap((piece) => {
-      const defects = restrictions(piece, railway);
+      const defects = restrictionsOf(railway, piece);
       return (defects.length > 0 ? hopsOf(piece) : []).flatMap((hop): Finding[] => {
         const defect = defects.find((each) => leads(each, piece, run, hop, railway));
         if (!defect) return [];
@@ -59,11 +52,6 @@ export const restrictedUnit: TripRule = {
       });
     }),
 };
-
-function restrictions({ rotation }: Piece, { facts }: Railway): Defect[] {
-  const defects = facts.defects.find('unit', rotation).filter(({ effect }) => effect === 'not-leading');
-  return defects.sort((a, b) => compareText(a.defect, b.defect));
-}
 
 /** Undefined where that is not known. */
 function leads({ cab }: Defect, piece: Piece, run: Run, hop: number, railway: Railway): boolean | undefined {

@@ -1,5 +1,5 @@
 import { PLAN } from '../conflict.ts';
-import { kilometresOf } from '../derived/kilometres.ts';
+import { kilometresOf, nextVisit } from '../derived/kilometres.ts';
 import { disturbance, originOf } from '../derived/rotations.ts';
 import { NOTHING, type SubjectRule } from './rule.ts';
 
@@ -21,8 +21,7 @@ export const serviceOverdue: SubjectRule = {
     const service = railway.facts.units.get(unit)?.service;
     const rotation = railway.rotations.get(unit);
     if (!service || !rotation) return NOTHING;
-    const visits = railway.facts.maintenance.find('unit', unit).filter(({ end }) => end > service.time);
-    const until = Math.min(...visits.map(({ start }) => start));
+    const until = nextVisit(railway, unit, service.time);
     const pieces = rotation.pieces.filter(({ departure }) => service.time <= departure && departure < until);
     let km = 0;
     const [over] = pieces.filter((piece) => {

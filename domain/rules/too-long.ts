@@ -1,4 +1,4 @@
-import { reaches } from '../derived/occupation.ts';
+import { platformOf, reaches } from '../derived/occupation.ts';
 import type { Formation, Run } from '../derived/types.ts';
 import { causeOfChange, platformChange } from '../facts/alterations.ts';
 import { departureFrom } from '../facts/calls.ts';
@@ -13,7 +13,7 @@ export const tooLong: TripRule = {
   kind: 'too-long',
   lacks(run, railway) {
     const stops = stopsOf(run);
-    if (stops.some((call) => platformAt(run, call, railway).length === undefined)) {
+    if (stops.some((call) => platformLength(railway, run, call) === undefined)) {
       return {
         en: 'a stop with no platform, or no platform length',
         nl: 'een stop zonder spoor of perronlengte',
@@ -28,12 +28,14 @@ export const tooLong: TripRule = {
     if (run.pieces.every(({ type }) => type?.length === undefined)) return findings;
     const whole = total(run.pieces.map(({ type }) => type?.length ?? 0));
     for (const call of stopsOf(run)) {
-      const { platform, length = Infinity, change } = platformAt(run, call, railway);
+      const length = platformLength(railway, run, call) ?? Infinity;
       if (whole <= length) continue;
       const [before, after] = [call > 0 ? formations[call - 1] : undefined, formations[call]];
       const train = before !== after && total(lengths(before)) > total(lengths(after)) ? before : after;
       const shortfall = total([...lengths(train), -length]);
       if (!train || shortfall <= 0) continue;
+      const platform = platformOf(railway, run, call);
+      const change = platformChange(railway.facts, run.key, call);
       findings.push({
         key: `${run.key}\n${call}`,
         severity: 'major',
@@ -78,11 +80,8 @@ function lengths(formation: Formation | undefined): number[] {
   return formation?.types.map((type) => type?.length).filter((length) => length !== undefined) ?? [];
 }
 
-function platformAt({ key, trip }: Run, call: number, { facts }: Railway) {
-  const change = platformChange(facts, key, call);
-  const platform = change?.platform ?? trip.platforms?.[call];
-  const known = facts.stations
-    .get(trip.stations[call])
-    ?.platforms?.find((each) => each.platform === platform);
-  return { platform, length: known?.length, change };
+function platformLength(railway: Railway, run: Run, call: number): number | undefined {
+  const platform = platformOf(railway, run, call);
+  const platforms = railway.facts.stations.get(run.trip.stations[call])?.platforms;
+  return platforms?.find((each) => each.platform === platform)?.length;
 }

@@ -1,7 +1,7 @@
 import { forecastArrival } from '../derived/forecast.ts';
 import { compareText, destinationOf, originOf } from '../derived/rotations.ts';
 import { arrivalAt } from '../facts/calls.ts';
-import { lacksUnit, naming } from './lacks.ts';
+import { defectsOfUnknownUnits, lacksUnit } from './lacks.ts';
 import { atDeparture } from './links.ts';
 import type { Finding, TripRule } from './rule.ts';
 
@@ -9,13 +9,7 @@ import type { Finding, TripRule } from './rule.ts';
 export const unfitUnit: TripRule = {
   kind: 'unfit-unit',
   lacks: lacksUnit,
-  unchecked: ({ facts, rotations }) =>
-    naming(
-      { en: 'The unit is not known for defect', nl: 'Het materieel is onbekend voor storing' },
-      facts.defects
-        .query(facts.defects.where.effect.in(['immobile', 'out-of-service']))
-        .flatMap(([id, { unit }]) => (rotations.get(unit) || facts.units.get(unit) ? [] : id)),
-    ),
+  unchecked: (railway) => defectsOfUnknownUnits(railway, 'immobile', 'out-of-service'),
   check: ({ trip, pieces }, forecast, { facts }) =>
     pieces.flatMap((piece): Finding[] => {
       const [defect] = facts.defects

@@ -32,7 +32,7 @@ export function planParts(
   const stamp = { at: toIso(0), source: PLAN_SOURCE, date };
   const crews = new Set(events.flatMap((event) => (event.type === 'crew-duty.set' ? event.crewDuty : [])));
   const idleCrews = facts.crewDuties
-    .values([...facts.crewDuties.keys()])
+    .values()
     .filter(
       (crew) => crew.at === 0 && crew.date === date && !crews.has(crew.crewDuty) && faults.length === 0,
     );

@@ -1,4 +1,4 @@
-import { kilometresOf } from '../../derived/kilometres.ts';
+import { kilometresBetween } from '../../derived/kilometres.ts';
 import type { Fix } from '../../facts/types.ts';
 import { metresBetween } from '../../geography.ts';
 import type { Railway } from '../../railway.ts';
@@ -41,9 +41,5 @@ function stationOf({ facts }: Railway, { station, position }: Fix): string | und
 /** A `unit.set` replaces the whole unit, so it must state these again. */
 function kilometresLeft(railway: Railway, { unit, at }: Fix): number | undefined {
   const service = railway.facts.units.get(unit)?.service;
-  if (!service) return undefined;
-  const run = (railway.rotations.get(unit)?.pieces ?? [])
-    .filter(({ departure }) => service.time <= departure && departure < at)
-    .reduce((sum, piece) => sum + kilometresOf(railway, piece), 0);
-  return Math.max(0, service.km - run);
+  return service && Math.max(0, service.km - kilometresBetween(railway, unit, service.time, at));
 }
