@@ -1,4 +1,7 @@
-export type Severity = 'critical' | 'major' | 'minor';
+/** Worst first. */
+export const SEVERITIES = ['critical', 'major', 'minor'] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
 
 /** What a conflict follows from. Conflicts with one cause are one incident. */
 export interface Cause {

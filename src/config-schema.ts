@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SEVERITIES } from '../domain/conflict.ts';
 import { date } from '../domain/events/values.ts';
 import { DEFAULT_SETTINGS } from '../domain/settings.ts';
 import { DAY, HOUR, zoneOffsets } from '../domain/time.ts';
@@ -72,7 +73,7 @@ const ruleSettings = z.preprocess(
       .filter(Boolean);
     return Object.fromEntries(entries.map((entry) => entry.split('=')));
   },
-  z.record(z.string(), choice('off', 'minor', 'major', 'critical')),
+  z.record(z.string(), choice('off', ...SEVERITIES.toReversed())),
 );
 
 const address = z.string().regex(/^[^\s/]+:\d+$/, 'must be host:port');

@@ -140,6 +140,11 @@ export function engineSettings(config: Config, planZone: string | undefined): Pa
   };
 }
 
+export function refuseDateWithoutPlan({ date, plan }: Config, sheets: readonly string[]): void {
+  if (date !== undefined && plan === undefined && sheets.length === 0)
+    throw new Refusal('--date picks a day of a plan, so it needs --plan or --sheets');
+}
+
 export function storeUrl({ store, data }: Config): string {
   return store ?? `sqlite:${join(data, 'omloop.db')}`;
 }

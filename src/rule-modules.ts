@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
+import { SEVERITIES } from '../domain/conflict.ts';
 import { Refusal } from '../domain/refusal.ts';
 import { kindsOf, RULES } from '../domain/rules/index.ts';
 import type { Finding, Rule } from '../domain/rules/rule.ts';
@@ -23,7 +24,7 @@ const ruleSchema = z.object({
 const findingsSchema = z.array(
   z.object({
     key: z.string(),
-    severity: z.enum(['critical', 'major', 'minor']),
+    severity: z.enum(SEVERITIES),
     station: z.string(),
     dueAt: time,
     endsAt: z.union([z.number(), z.literal([Infinity, -Infinity])]),

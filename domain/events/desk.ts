@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SEVERITIES } from '../conflict.ts';
 import { event } from './envelope.ts';
 import { id, text, time } from './values.ts';
 
@@ -9,7 +10,7 @@ const requiredNote = text.regex(/\S/, 'must not be empty');
 const incident = z.string().min(1, 'must not be empty').max(513);
 
 /** The severity that its author saw. */
-const severity = z.enum(['critical', 'major', 'minor']).nullish();
+const severity = z.enum(SEVERITIES).nullish();
 
 /** What controllers say to each other about conflicts and incidents. */
 export const deskSchemas = [

@@ -7,7 +7,7 @@ import { type Seconds, toSeconds, writtenOffset } from '../../domain/time.ts';
 import { describeWait } from '../../domain/waiting.ts';
 import type { GtfsDay } from '../../pipelines/gtfs/plan.ts';
 import { isSheetFile } from '../../pipelines/sheets/paths.ts';
-import { engineSettings, loadConfig } from '../config.ts';
+import { engineSettings, loadConfig, refuseDateWithoutPlan } from '../config.ts';
 import { ENGINE_OPTIONS } from '../options.ts';
 import { loadRules } from '../rule-modules.ts';
 import { formatReport } from './check-text.ts';
@@ -18,10 +18,9 @@ export async function check(names: readonly string[], flags: Flags): Promise<voi
   const config = await loadConfig(flags, ENGINE_OPTIONS);
   const sheetFiles = [...config.sheets, ...names.filter(isSheetFile)];
   const files = names.filter((name) => !isSheetFile(name));
-  const hasPlan = config.plan !== undefined || sheetFiles.length > 0;
-  if (files.length === 0 && !hasPlan)
+  if (files.length + sheetFiles.length === 0 && config.plan === undefined)
     throw new Refusal('name a file of events, a spreadsheet, or a plan with --plan; see --help');
-  if (config.date && !hasPlan) throw new Refusal('--date picks a day of a plan, so it needs --plan');
+  refuseDateWithoutPlan(config, sheetFiles);
   if (flags.json && flags.csv) throw new Refusal('give either --json or --csv');
   const at = time.optional().safeParse(flags.at);
   if (at.error) throw new Refusal(`--at ${at.error.issues[0].message}`);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type * as Api from '../../domain/api.ts';
 import type { Page } from '../../domain/catalog.ts';
 import type * as Conflicts from '../../domain/conflict.ts';
+import { SEVERITIES } from '../../domain/conflict.ts';
 import type * as Desk from '../../domain/desk/types.ts';
 import { LANGUAGES } from '../../domain/language.ts';
 import type * as Past from '../../domain/replay/types.ts';
@@ -30,7 +31,7 @@ const stale = flag(
   'The store is down, this node is behind, or no node leads, so the newest events are not in this.',
 );
 
-export const severity = z.enum(['critical', 'major', 'minor']);
+export const severity = z.enum(SEVERITIES);
 
 const conflict = schemaOf<Conflicts.Conflict>()(
   z.object({

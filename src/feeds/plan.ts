@@ -1,5 +1,4 @@
-import { Refusal } from '../../domain/refusal.ts';
-import type { Config } from '../config.ts';
+import { type Config, refuseDateWithoutPlan } from '../config.ts';
 import type { PlanFile } from './plan-file.ts';
 import type { SheetsFile } from './sheets.ts';
 
@@ -7,9 +6,8 @@ export type Plan = PlanFile & Partial<SheetsFile>;
 
 /** The GTFS feed and the spreadsheets that a service follows, if it has any. */
 export async function openPlan(config: Config): Promise<Plan | undefined> {
-  const { plan, sheets, routeTypes, date } = config;
-  if (plan === undefined && sheets.length === 0 && date !== undefined)
-    throw new Refusal('--date picks a day of a plan, so it needs --plan');
+  const { plan, sheets, routeTypes } = config;
+  refuseDateWithoutPlan(config, sheets);
   const feed =
     plan === undefined
       ? undefined

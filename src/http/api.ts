@@ -4,6 +4,7 @@ import { type Request, type Response, Router } from 'express';
 import { z } from 'zod';
 import type { Health, Status } from '../../domain/api.ts';
 import { catalogOf } from '../../domain/catalog.ts';
+import { SEVERITIES } from '../../domain/conflict.ts';
 import { tryEvents } from '../../domain/desk/trial.ts';
 import type { Event } from '../../domain/events/schemas.ts';
 import { date } from '../../domain/events/values.ts';
@@ -25,7 +26,7 @@ import { MAX_BODY_BYTES, Problem } from './problem.ts';
 import { snapshotOf } from './snapshot.ts';
 
 const FILTERS = ['kind', 'severity', 'date', 'station', 'trip', 'duty', 'unit', 'cause'];
-const oneOf = (names: string[]): z.ZodType => z.enum(names, `must be one of ${names.join(', ')}`);
+const oneOf = (names: readonly string[]): z.ZodType => z.enum(names, `must be one of ${names.join(', ')}`);
 const PAGE_ENTRIES = 10_000;
 const MANY_EVENTS = 1000;
 
@@ -43,7 +44,7 @@ export function apiRoutes(loop: Loop, store: Store, leadership: Leadership, heal
   const catalog = catalogOf(engine);
   const filterValues = {
     kind: oneOf(kindsOf(engine.rules)),
-    severity: oneOf(['critical', 'major', 'minor']),
+    severity: oneOf(SEVERITIES),
     date,
   };
   const bodies = new Bodies();

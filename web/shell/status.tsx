@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Health } from '../../domain/api.ts';
-import type { Severity } from '../../domain/conflict.ts';
+import { SEVERITIES } from '../../domain/conflict.ts';
 import { useClock, useWords } from '../language.ts';
 import { SeverityMark } from '../severity.tsx';
 import { useLive, usePresent } from '../state/live.ts';
@@ -9,7 +9,6 @@ import { Findings, Unchecked } from './coverage.tsx';
 import { Nodes } from './nodes.tsx';
 import { WORDS } from './words.ts';
 
-const SEVERITIES: readonly Severity[] = ['critical', 'major', 'minor'];
 const OLD_FEED_SECONDS = 120;
 
 /** Only while there is a live or past picture with trips in it: zeros would read as an all-clear. */
