@@ -10,7 +10,7 @@ x-common: &common
 services:
   kafka:
     <<: *common
-    image: apache/kafka:4.1.1
+    image: apache/kafka:4.4.0
     ports:
       - 127.0.0.1:9092:9092
     environment:
@@ -148,7 +148,7 @@ services:
   hazelcast:
     <<: *common
     profiles: [cluster]
-    image: hazelcast/hazelcast:5.5.0-slim
+    image: hazelcast/hazelcast:5.7.0-slim
     environment:
       HZ_PHONE_HOME_ENABLED: "false"
       JAVA_OPTS: -Xmx512m
