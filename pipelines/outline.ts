@@ -5,7 +5,7 @@ import { Refusal } from '../domain/refusal.ts';
 
 export const MAX_DEPTH = 64;
 export const MAX_CONTAINERS = 1_000_000;
-export const MAX_VALUES = 10_000_000;
+const MAX_VALUES = 10_000_000;
 
 function hold(depth: number, containers: number, values: number): void {
   if (depth > MAX_DEPTH) throw new Refusal(`it is nested over ${MAX_DEPTH} deep`);

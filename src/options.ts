@@ -1,4 +1,4 @@
-/** How an option's text is read: as it is, as one of several, or as a switch. */
+/** An option as the command line declares it. `config-schema.ts` reads its value. */
 export interface OptionSpec {
   readonly flag: string;
   readonly help: string;
@@ -143,7 +143,7 @@ export const ACCESS_OPTIONS = {
   },
 } satisfies Record<string, OptionSpec>;
 
-export const CLUSTER_OPTIONS = {
+const CLUSTER_OPTIONS = {
   node: { flag: '--node <name>', help: "this node's name (default: its host name and port)" },
   advertise: {
     flag: '--advertise <url>',

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Severity } from '../domain/conflict.ts';
 import { useWords } from './language.ts';
 
-export const SEVERITY_NAMES = {
+const SEVERITY_NAMES = {
   en: { critical: 'critical', major: 'major', minor: 'minor' },
   nl: { critical: 'kritiek', major: 'ernstig', minor: 'licht' },
 };

@@ -30,9 +30,7 @@ export class Routes {
 
   /** By station: the route over the plan's hops, at their shortest running times, that avoids every blockage. */
   to(destination: string): ReadonlyMap<string, Route> {
-    const routes = this.#routes.get(destination) ?? this.#explore(destination);
-    this.#routes.set(destination, routes);
-    return routes;
+    return this.#routes.getOrInsertComputed(destination, () => this.#explore(destination));
   }
 
   /** The length of a trip's track between two calls. */
@@ -70,9 +68,9 @@ export class Routes {
     const { junctions, facts } = this.#railway;
     const junction = junctions.get(station);
     if (!junction) return new Map();
-    const times = running.get(junction) ?? runningTimes(station, facts.trips.find('station', station));
-    running.set(junction, times);
-    return times;
+    return running.getOrInsertComputed(junction, () =>
+      runningTimes(station, facts.trips.find('station', station)),
+    );
   }
 
   #isBlocked(from: string, to: string): boolean {

@@ -68,14 +68,10 @@ const fleets = new WeakMap<Scene, Map<Seconds, Stand[]>>();
 
 function fleetAt(scene: Scene, time: Seconds): Stand[] {
   const { fleet, rotations } = scene.railway;
-  const known = fleets.get(scene) ?? new Map<Seconds, Stand[]>();
-  let stands = known.get(time);
-  if (!stands) {
+  return fleets.getOrInsert(scene, new Map()).getOrInsertComputed(time, () => {
     const keys = [...rotations.keys(), ...[...fleet.keys()].filter((unit) => !rotations.get(unit))];
-    stands = keys.map((rotation) => standOf(scene, rotation, time)).filter((stand) => stand !== undefined);
-    fleets.set(scene, known.set(time, stands));
-  }
-  return stands;
+    return keys.map((rotation) => standOf(scene, rotation, time)).filter((stand) => stand !== undefined);
+  });
 }
 
 /** The units that pass a test and could take on work at a time: fit, placed, and with nothing in their way. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Event } from '../../domain/events/schemas.ts';
 import { type Seconds, toIso } from '../../domain/time.ts';
 
@@ -24,10 +24,7 @@ export function restate(
   stamp: Stamp,
 ): Event[] {
   const digestOf = (claim: Claim): string =>
-    createHash('sha256')
-      .update(JSON.stringify([stamp.source, claim]))
-      .digest('hex')
-      .slice(0, 24);
+    hash('sha256', JSON.stringify([stamp.source, claim])).slice(0, 24);
   const made = new Map(claims.map((claim) => [digestOf(claim), claim]));
   const digests = standing.map(({ id = '' }) => id.split('@')[0]);
   const known = new Set(digests);

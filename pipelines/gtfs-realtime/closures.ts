@@ -67,7 +67,7 @@ export function closureEvents(
     const { stopId } = closure.selector;
     const platform = lonePlatform(closure, current, plan);
     if (platform) blocked.set(closure, platform);
-    else byStop.set(stopId, [...(byStop.get(stopId) ?? []), closure]);
+    else byStop.getOrInsert(stopId, []).push(closure);
   }
   const standing = plan.timetable.alteredBy(stamp.source).flatMap(({ trip, cancellations }) =>
     cancellations.map(({ id, from = 0, cause }) => ({

@@ -29,7 +29,7 @@ export class FeedUnavailable extends Error {
 
 /** Checks a feed's URL and headers without repeating them, as the errors of `URL` and `Headers` would. */
 export function feedRequest(address: string, given: Record<string, string> = {}): FeedRequest {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
+  const url = URL.parse(address);
   if (!url || !isHttp(url)) throw new Refusal("a feed's address must be an http:// or https:// URL");
   const headers = new Headers();
   if (url.username || url.password) {

@@ -25,7 +25,7 @@ export function isExtra({ trip }: TripUpdate): boolean {
 }
 
 /** The stand-in duty of a trip that a feed has added. */
-export const extraDuty = (trip: string): string => `added:${trip}`;
+const extraDuty = (trip: string): string => `added:${trip}`;
 
 /** The trip that an ADDED, NEW or DUPLICATED update describes, or why there is none. */
 export function extraTrip(update: TripUpdate, plan: Plan, stamp: Stamp): ExtraTrip | string {

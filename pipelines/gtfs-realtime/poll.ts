@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { hash } from 'node:crypto';
 import { Refusal } from '../../domain/refusal.ts';
 import { HOUR, MINUTE, type Seconds } from '../../domain/time.ts';
+import { pause } from '../pause.ts';
 import { download, FeedUnavailable, feedRequest, type Validators } from './download.ts';
 import { decodeFeed, type Feed } from './feed.ts';
 
@@ -29,8 +29,7 @@ export function feedName(url: string): string {
   const { host, pathname, search } = feedRequest(url).url;
   const last = pathname.split('/').findLast(Boolean) ?? '';
   const shown = /^(?:[A-Z]?[a-z]{1,12}(?![a-z])[-_.]?){1,4}$/.test(last) ? `/${last}` : '';
-  const hash = createHash('sha256').update(pathname + search);
-  return `${host.slice(0, 150)}${shown}#${hash.digest('hex').slice(0, 8)}`;
+  return `${host.slice(0, 150)}${shown}#${hash('sha256', pathname + search).slice(0, 8)}`;
 }
 
 /** Polls until `signal` aborts. Rejects only with a {@link Refusal}, at once, for a bad URL or header. */
@@ -65,8 +64,7 @@ export async function pollFeed(url: string, options: PollOptions): Promise<void>
       wait = retryWait(intervalSeconds, failures, error instanceof FeedUnavailable ? error.retryAfter : 0);
       options.onError(error as Error);
     }
-    // The only rejection is the abort, which ends the loop.
-    await sleep(wait * 1000, undefined, { signal }).catch(() => {});
+    await pause(wait * 1000, signal);
   }
 }
 

@@ -20,12 +20,12 @@ export async function expandFrequencies(tables: Tables, trips: readonly Trip[]):
     const trip = byId.get(row.text('trip_id'));
     if (!trip) return;
     // Its own times are only a pattern, so it must not run by them even if this row is bad.
-    if (!periods.has(trip.id)) periods.set(trip.id, []);
+    const own = periods.getOrInsert(trip.id, []);
     const [start, end] = [row.clock('start_time'), row.clock('end_time')];
     const headway = row.count('headway_secs') || row.refuse('headway_secs', 'more than 0');
     if (end < start) row.refuse('end_time', 'after start_time');
     const runs = Math.max(1, Math.ceil((end - start) / headway));
-    periods.get(trip.id)?.push({ start, headway, runs });
+    own.push({ start, headway, runs });
     calls += runs * trip.calls.length;
   });
   if (calls > MAX_ROWS) throw new Refusal(`frequencies.txt makes over ${MAX_ROWS} calls in one day`);

@@ -63,9 +63,7 @@ export function realtimeKeys(
     const start = firstCall(trip).departure;
     const key = startKey(trip.route, trip.direction, start);
     starts.set(key, starts.has(key) ? null : trip.id);
-    if (trip.pattern === undefined) continue;
-    if (!runs.has(trip.pattern)) runs.set(trip.pattern, []);
-    runs.get(trip.pattern)?.push({ trip: trip.id, start });
+    if (trip.pattern !== undefined) runs.getOrInsert(trip.pattern, []).push({ trip: trip.id, start });
   }
   const used = new Map([...stops].filter(([, stop]) => stations.has(stop.station)));
   return { start, routes, calls, stops: used, runs, starts, otherTrips, otherRoutes };

@@ -76,11 +76,7 @@ export async function readRuns(tables: Tables, day: Day): Promise<Runs> {
   });
   await readEmployees(tables, day.date, byId);
 
-  const byDriver = new Map<unknown, Run[]>();
-  for (const run of [...byId.values()].flat()) {
-    const driver = run.employee ?? run;
-    byDriver.set(driver, [...(byDriver.get(driver) ?? []), run]);
-  }
+  const byDriver = Map.groupBy([...byId.values()].flat(), (run) => run.employee ?? run);
   const nameOf = ({ service, id }: Run): string => (byId.get(id)?.length === 1 ? id : `${service}/${id}`);
   const crewDuties = [...byDriver.values()].map((runs) => ({
     id: runs.map(nameOf).sort().join('+').slice(0, 256),

@@ -110,7 +110,7 @@ export class KafkaSource {
     const { partitions, signal } = cluster;
     const byLeader = new Map<Address, Position[]>();
     for (const { leader, ...partition } of partitions) {
-      if (leader) byLeader.set(leader, [...(byLeader.get(leader) ?? []), this.#positions.of(partition)]);
+      if (leader) byLeader.getOrInsert(leader, []).push(this.#positions.of(partition));
     }
     const measure = (): Promise<unknown> =>
       Promise.all([...byLeader].map(([leader, positions]) => this.#measure(cluster, leader, positions)));

@@ -3,7 +3,7 @@ import type { Cell } from './quantities.ts';
 import { readId } from './row.ts';
 
 /** Without what spreadsheets and typists change: letter case and leading zeros. */
-export const loosely = (name: string): string => name.toLowerCase().replace(/^0+(?=\d)/, '');
+const loosely = (name: string): string => name.toLowerCase().replace(/^0+(?=\d)/, '');
 
 /** The ids of one sort of thing, and the other names by which a sheet may mean them. */
 export class Names {
@@ -23,7 +23,7 @@ export class Names {
   add(id: string, alias?: string | null): void {
     this.#ids.add(id);
     for (const name of alias ? [id, alias] : [id])
-      this.#meanings.set(loosely(name), (this.#meanings.get(loosely(name)) ?? new Set<string>()).add(id));
+      this.#meanings.getOrInsert(loosely(name), new Set()).add(id);
   }
 
   all(name: string): string[] {

@@ -39,9 +39,7 @@ export class Subjects<Part = never> extends Map<string, Subject<Part>> {
   readonly #claimed = new Map<string, string>();
 
   about(key: string, row: Row): Subject<Part> {
-    const subject = this.get(key) ?? new Subject<Part>(row.place);
-    this.set(key, subject);
-    return subject;
+    return this.getOrInsertComputed(key, () => new Subject(row.place));
   }
 
   /** Refuses a second row for `what`. */

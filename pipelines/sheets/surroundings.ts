@@ -16,9 +16,7 @@ export class Surroundings {
   readonly #platforms = new Map<string, Names>();
 
   platformsOf(station: string): Names {
-    const platforms = this.#platforms.get(station) ?? new Names(`a platform of ${station}`);
-    this.#platforms.set(station, platforms);
-    return platforms;
+    return this.#platforms.getOrInsertComputed(station, () => new Names(`a platform of ${station}`));
   }
 
   addFeed(path: string): Promise<void> {

@@ -76,8 +76,7 @@ export class Tables {
       (column) => columns.get(column)?.index ?? [],
     );
     const header = { columns, order: dateOrderOf(body.flatMap((row) => dates.map((at) => row[at]))) };
-    const rows = this.#rows.get(kind) ?? [];
-    this.#rows.set(kind, rows);
+    const rows = this.#rows.getOrInsert(kind, []);
     for (const [offset, row] of body.entries()) {
       const where = `${place} row ${index + offset + 2}`;
       const filled = row.filter((cell) => cell !== '').map(String);

@@ -1,12 +1,11 @@
-import { Temporal } from 'temporal-polyfill';
-import { HOUR, type Seconds, toIso, zoneOffsets } from '../../domain/time.ts';
+import { type Seconds, toIso, zoneOffsets } from '../../domain/time.ts';
+import { dayStart } from '../gtfs/calendar.ts';
 
 export const TIME_ZONE = 'Europe/Amsterdam';
 
-/** Noon minus 12 hours, so that a timetable keeps its clock times on the days when clocks change. */
+/** As in GTFS, so that a timetable keeps its clock times on the days when clocks change. */
 export function midnightOf(date: string): Seconds {
-  const noon = Temporal.PlainDate.from(date).toZonedDateTime({ timeZone: TIME_ZONE, plainTime: '12:00' });
-  return noon.epochMilliseconds / 1000 - 12 * HOUR;
+  return dayStart(date, TIME_ZONE);
 }
 
 const offsetAt = zoneOffsets(TIME_ZONE);

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** Seeded random numbers (Mulberry32). Each list of keys gives a sequence of its own. */
 export class Random {
   #state: number;
 
   constructor(...keys: (string | number)[]) {
-    this.#state = createHash('sha256').update(keys.join(' ')).digest().readInt32BE();
+    this.#state = hash('sha256', keys.join(' '), 'buffer').readInt32BE();
   }
 
   /** From 0 up to, but not including, 1. */

@@ -38,7 +38,7 @@ export interface Simulation {
   readonly landmarks: { readonly tree: Seconds; readonly storm: Seconds };
 }
 
-export const MAX_SCALE = 50;
+const MAX_SCALE = 50;
 export const MAX_DAYS = 366;
 
 /** The time of day at which tomorrow's trips and duties are told. */

@@ -26,7 +26,7 @@ for (const stations of corridors.map(stationsOf)) {
   for (const [index, to] of stations.slice(1).entries()) {
     const from = stations[index];
     const section = { from, to, km: Math.round((metresBetween(from, to) * WINDING) / 10) / 100 };
-    for (const end of [from, to]) sectionsAt.set(end, [...(sectionsAt.get(end) ?? []), section]);
+    for (const end of [from, to]) sectionsAt.getOrInsert(end, []).push(section);
   }
 }
 

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { isRole, ROLES } from './roles.ts';
 
@@ -17,7 +17,7 @@ export function newSecret(): string {
 
 /** Secrets are long and random, so a fast hash will do. Looking one up by its hash leaks nothing through time. */
 export function hashOf(secret: string): string {
-  return `sha256-${createHash('sha256').update(secret).digest('hex')}`;
+  return `sha256-${hash('sha256', secret)}`;
 }
 
 const SHAPE = 'must be NAME:ROLE:sha256-HEX or NAME:ROLE:SECRET';

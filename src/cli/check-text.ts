@@ -13,10 +13,10 @@ export function formatReport({ now, conflicts, planFindings = [], unchecked, inp
     overdue ? `Overdue. ${message}` : message,
   ]);
 
-  const kindsByReason = new Map<string, string[]>();
-  for (const { kind, reason } of unchecked)
-    kindsByReason.set(reason, [...(kindsByReason.get(reason) ?? []), kind]);
-  const gaps = [...kindsByReason].map(([reason, kinds]) => `  ${kinds.join(', ')}: ${printable(reason)}\n`);
+  const gaps = Array.from(
+    Map.groupBy(unchecked, ({ reason }) => reason),
+    ([reason, rules]) => `  ${rules.map(({ kind }) => kind).join(', ')}: ${printable(reason)}\n`,
+  );
 
   const overlaps = planFindings.slice(0, 5).map(({ message }) => `  ${printable(message)}\n`);
   const found = conflicts.length === 0 ? 'No conflicts' : count(conflicts.length, 'conflict');

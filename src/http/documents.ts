@@ -6,8 +6,7 @@ export function documentRoutes(): Router {
   const built = new Map<string, string>();
 
   function send(response: Response, name: string, build: () => object): void {
-    if (!built.has(name)) built.set(name, JSON.stringify(build()));
-    response.type('json').send(built.get(name));
+    response.type('json').send(built.getOrInsertComputed(name, () => JSON.stringify(build())));
   }
 
   return Router()

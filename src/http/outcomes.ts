@@ -21,8 +21,7 @@ export class Outcomes {
   async welcome(socket: WebSocket, client: string, by: string | undefined): Promise<void> {
     const address = addressOf({ client, by });
     const { commands } = this.#loop;
-    const sockets = this.#sockets.get(address) ?? new Set();
-    this.#sockets.set(address, sockets.add(socket));
+    const sockets = this.#sockets.getOrInsert(address, new Set()).add(socket);
     socket.on('close', () => sockets.delete(socket) && sockets.size === 0 && this.#sockets.delete(address));
     socket.on('pong', (command) => this.#leadership.noteDelivered(address, String(command)));
     try {

@@ -29,10 +29,7 @@ export async function connect(config: Config, log: Logger, signal: AbortSignal):
     trace() {},
   };
 
-  let settle: (connected: boolean) => void;
-  const connected = new Promise<boolean>((resolve) => {
-    settle = resolve;
-  });
+  const { promise: connected, resolve: settle } = Promise.withResolvers<boolean>();
   const client = await Client.newHazelcastClient({
     clusterName: config.hazelcastCluster,
     // One connection, to an address that we were given: members may know each other by names that we cannot reach.

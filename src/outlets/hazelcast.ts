@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ClientNotActiveError } from 'hazelcast-client';
 import type { Logger } from 'pino';
 import type { OutletStatus } from '../../domain/api.ts';
+import { pause } from '../../pipelines/pause.ts';
 import type { Config } from '../config.ts';
 import type { Loop } from '../loop/loop.ts';
 import { connect } from './hazelcast-connection.ts';
@@ -82,7 +83,7 @@ export class HazelcastMirror implements Outlet {
       this.#session = undefined;
       clearTimeout(silence);
       attempt.abort();
-      await this.#pause(RETRY_MILLISECONDS);
+      await pause(RETRY_MILLISECONDS, this.#stopping.signal);
     }
   }
 
@@ -90,7 +91,7 @@ export class HazelcastMirror implements Outlet {
     while (!this.#isStopping) {
       if ((await session.rebuild()) && (await this.#keepUp(session))) return;
       this.#report('its maps were emptied or written by another, and are being rebuilt');
-      await this.#pause(RETRY_MILLISECONDS);
+      await pause(RETRY_MILLISECONDS, this.#stopping.signal);
     }
   }
 
@@ -102,7 +103,7 @@ export class HazelcastMirror implements Outlet {
         auditAt = performance.now() + AUDIT_MILLISECONDS;
         this.#report(undefined);
       }
-      await this.#pause(PAUSE_MILLISECONDS);
+      await pause(PAUSE_MILLISECONDS, this.#stopping.signal);
       if (!(await session.follow())) return false;
     }
     return session.lag === 0 || session.follow();
@@ -111,10 +112,6 @@ export class HazelcastMirror implements Outlet {
   #position(): ReturnType<Source['position']> {
     const { stream, epoch, batch } = this.#loop.head;
     return { stream, epoch, batch, committedAt: new Date(this.#committedAt).toISOString() };
-  }
-
-  async #pause(milliseconds: number): Promise<void> {
-    await sleep(milliseconds, undefined, { signal: this.#stopping.signal }).catch(() => {});
   }
 
   /** The log gets one line when trouble begins, and one when it ends. */

@@ -43,13 +43,7 @@ export function groupIncidents(
   conflicts: Iterable<Conflict>,
   titleOf: (first: Conflict) => string,
 ): Incident[] {
-  const groups = new Map<string, Conflict[]>();
-  for (const conflict of [...conflicts].sort(byDue)) {
-    const id = incidentOf(conflict.cause);
-    const group = groups.get(id);
-    if (group) group.push(conflict);
-    else groups.set(id, [conflict]);
-  }
+  const groups = Map.groupBy([...conflicts].sort(byDue), ({ cause }) => incidentOf(cause));
   return Array.from(groups, ([id, group]) => ({
     id,
     cause: group[0].cause,

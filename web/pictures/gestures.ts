@@ -27,7 +27,7 @@ export function useSize(ref: RefObject<HTMLElement | null>): Size {
   return size;
 }
 
-export function zoomAbout({ width, height }: Size, scale: number): Gesture {
+function zoomAbout({ width, height }: Size, scale: number): Gesture {
   return { scale, x: (width / 2) * (1 - scale), y: (height / 2) * (1 - scale) };
 }
 

@@ -11,7 +11,7 @@ export interface Groups {
 
 /** A row of the duty chart is a unit, or a duty for as far as it has none. */
 export const unitRow = (unit: string): string => `u${unit}`;
-export const dutyRow = (duty: string): string => `d${duty}`;
+const dutyRow = (duty: string): string => `d${duty}`;
 export const rowOf = ({ unit, duty }: DeskPiece): string =>
   unit === undefined ? dutyRow(duty) : unitRow(unit);
 export const rowsOfTrip = ({ pieces, gaps = [] }: DeskTrip): string[] => [...pieces, ...gaps].map(rowOf);

@@ -13,9 +13,7 @@ const WIDTHS = ['8%', '8%', '37%', '32%', '15%'];
 const byNumber = new Intl.Collator('en', { numeric: true }).compare;
 
 function byUnit<Value extends { unit: string }>(values: Iterable<Value>): Map<string, Value[]> {
-  const groups = new Map<string, Value[]>();
-  for (const value of values) groups.set(value.unit, [...(groups.get(value.unit) ?? []), value]);
-  return groups;
+  return Map.groupBy(values, ({ unit }) => unit);
 }
 
 /** What a controller works from on paper when the screens are gone. */

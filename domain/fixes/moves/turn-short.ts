@@ -80,8 +80,7 @@ function sides(scene: Scene): (run: Run, from: number, to: number) => Side | und
   return (run, from, to) => {
     const piece = piecesOn(run, from).find((each) => each.to >= to);
     if (!piece || !stopsAt(run, from) || !stopsAt(run, to) || hasLeft(scene, { run, call: from })) return;
-    const hops = known.get(piece.rotation) ?? hopsOf(scene.railway, piece.rotation);
-    known.set(piece.rotation, hops);
+    const hops = known.getOrInsertComputed(piece.rotation, (rotation) => hopsOf(scene.railway, rotation));
     const index = hops.findIndex((hop) => hop.piece === piece && hop.call === from);
     const hop = hops[index];
     if (isStopped(scene, piece.rotation, hop.departure)) return;
