@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Figures, Punctuality } from '../../domain/figures.ts';
+import { stationName } from '../incidents/titles.ts';
 import { useWords } from '../language.ts';
-import { stationName } from '../pictures/scene.ts';
 import { useLive } from '../state/live.ts';
 import { select } from '../state/view.ts';
 import { useNumbers } from './numbers.ts';

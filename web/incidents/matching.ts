@@ -1,6 +1,6 @@
 import type { Conflict } from '../../domain/conflict.ts';
 import type { DeskTrip } from '../../domain/desk/types.ts';
-import { tripKeys } from '../state/focus.ts';
+import { tripsOfConflict } from '../state/focus.ts';
 import type { Picture } from '../state/live.ts';
 import type { Filters } from '../state/view.ts';
 import { isOfSource } from './titles.ts';
@@ -15,8 +15,7 @@ export function matcherOf(
 ): (conflict: Conflict) => boolean {
   const sought = search.trim().toLowerCase();
   const found = (text: string): boolean => text.toLowerCase().includes(sought);
-  const tripsOf = (conflict: Conflict): DeskTrip[] =>
-    tripKeys(conflict).flatMap((key) => picture.trips.get(key) ?? []);
+  const tripsOf = (conflict: Conflict): DeskTrip[] => tripsOfConflict(picture, conflict);
   // A duty without a unit still has a type.
   const ofFleet = (conflict: Conflict): boolean =>
     conflict.units.some((unit) => picture.units.get(unit)?.unitType === fleet) ||

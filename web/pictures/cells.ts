@@ -1,9 +1,10 @@
 import type { Seconds } from '../../domain/time.ts';
+import { stationName } from '../incidents/titles.ts';
 import type { Selection } from '../state/view.ts';
 import { arrivalAt, departureFrom, planned } from './forecast.ts';
 import { couplingsOf, delayOf } from './pieces.ts';
 import type { Fixtures } from './rows.ts';
-import { type Pin, pinName, type Scene, stationName } from './scene.ts';
+import { type Pin, pinName, type Scene } from './scene.ts';
 import { nameOf, rowOf, tripsIn } from './trip-index.ts';
 import { type Work, workOfRow } from './whereabouts.ts';
 

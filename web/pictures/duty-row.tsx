@@ -2,6 +2,7 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell
 import { type CSSProperties, memo, type ReactNode } from 'react';
 import type { Seconds } from '../../domain/time.ts';
+import { stationName } from '../incidents/titles.ts';
 import { type Cell, cellsOf } from './cells.ts';
 import { LATE_SECONDS } from './forecast.ts';
 import { handoverOf, isRemainder } from './move.ts';
@@ -9,7 +10,7 @@ import type { Drag } from './moving.tsx';
 import { couplingsOf, delayOf } from './pieces.ts';
 import { PinShape } from './pin-shape.tsx';
 import type { Fixtures } from './rows.ts';
-import { isRinged, type Scene, stationName } from './scene.ts';
+import { isRinged, type Scene } from './scene.ts';
 import { shows, type TimeScale, xOf } from './time-scale.ts';
 import { nameOf, rowOf, unitOf } from './trip-index.ts';
 import { type Work, whereabouts, workOfRow } from './whereabouts.ts';

@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo, useRef } from 'react';
 import type { DeskTrip } from '../../domain/desk/types.ts';
+import { stationName } from '../incidents/titles.ts';
 import { tripKeys } from '../state/focus.ts';
 import { Drawing, selects, type Targets } from './drawing.tsx';
 import { extentOf, forecast } from './forecast.ts';
@@ -10,7 +11,7 @@ import { type Axis, segmentsOf } from './line-geometry.ts';
 import { type Plot, type Run, Runs } from './line-runs.tsx';
 import { Blank, Pane, type PictureProps } from './pane.tsx';
 import { PinShape } from './pin-shape.tsx';
-import { isRinged, type Pin, pinName, type Scene, stationName, trainName } from './scene.ts';
+import { isRinged, type Pin, pinName, type Scene, trainName } from './scene.ts';
 import { useReveal } from './spot.ts';
 import { shows, type TimeScale, xOf } from './time-scale.ts';
 import { TimeGrid, TimeTools, useTimeWindow } from './time-window.tsx';

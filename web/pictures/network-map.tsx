@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { stationName } from '../incidents/titles.ts';
 import { Drawing, selects, type Target, type Targets } from './drawing.tsx';
 import { LATE_SECONDS } from './forecast.ts';
 import { type Gesture, gestureOfKey, useGestures, useSize } from './gestures.ts';
@@ -8,7 +9,7 @@ import { isInside, type MapLayout, useMapLayout } from './map-layout.ts';
 import { Blank, Pane, type PictureProps, Tool } from './pane.tsx';
 import { PinShape } from './pin-shape.tsx';
 import { byNumber } from './rows.ts';
-import { type Scene, stationName, trainName } from './scene.ts';
+import { type Scene, trainName } from './scene.ts';
 import { useReveal } from './spot.ts';
 import { ZoomTools } from './time-window.tsx';
 

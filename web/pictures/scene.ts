@@ -5,8 +5,9 @@ import type { DeskTrip } from '../../domain/desk/types.ts';
 import { HOUR, type Seconds } from '../../domain/time.ts';
 import { dueOf } from '../incidents/grouping.ts';
 import { matcherOf } from '../incidents/matching.ts';
+import { stationName } from '../incidents/titles.ts';
 import { type Clock, useClock, useWords } from '../language.ts';
-import { type Focus, tripKeys, useFocus } from '../state/focus.ts';
+import { type Focus, useFocus } from '../state/focus.ts';
 import { type Live, type Picture, useLive } from '../state/live.ts';
 import { useTrial } from '../state/trial.ts';
 import { type Filters, type Selection, useView } from '../state/view.ts';
@@ -61,10 +62,6 @@ function startOfPlan({ trips }: Picture): Seconds {
   return hours.length > 0 ? Math.min(...hours) * HOUR : 0;
 }
 
-export function stationName({ stations }: Pick<Picture, 'stations'>, station: string): string {
-  return stations.get(station)?.name ?? station;
-}
-
 export function trainName({ live, words }: Scene, trip: DeskTrip): string {
   const ends = [trip.stations[0], trip.stations[trip.stations.length - 1]];
   const name = (trip.empty ? words.emptyRun : words.train)(trip.number);
@@ -87,10 +84,6 @@ export function tripPasses(filters: Filters, trip: DeskTrip): boolean {
     (!fleet || trip.pieces.some(({ unitType }) => unitType === fleet)) &&
     (!search || isSearched(filters, trip.number) || trip.pieces.some(({ unit }) => isSearched(filters, unit)))
   );
-}
-
-export function tripsOfConflict({ trips }: Pick<Picture, 'trips'>, conflict: Conflict): DeskTrip[] {
-  return tripKeys(conflict).flatMap((key) => trips.get(key) ?? []);
 }
 
 /** A whole incident's rings would hide the picture, and its trains are marked already. */

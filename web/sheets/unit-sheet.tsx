@@ -1,6 +1,7 @@
 import { type ReactNode, useDeferredValue, useState } from 'react';
 import { stationName } from '../incidents/titles.ts';
 import { useWords } from '../language.ts';
+import { byNumber } from '../pictures/rows.ts';
 import { whereabouts } from '../pictures/whereabouts.ts';
 import { plain } from '../reports/lookups.ts';
 import { WORDS as REPORT_WORDS } from '../reports/words.ts';
@@ -9,8 +10,6 @@ import { WORDS } from './words.ts';
 
 /** Fixed, so that the columns stand still while the units move. */
 const WIDTHS = ['8%', '8%', '37%', '32%', '15%'];
-
-const byNumber = new Intl.Collator('en', { numeric: true }).compare;
 
 function byUnit<Value extends { unit: string }>(values: Iterable<Value>): Map<string, Value[]> {
   return Map.groupBy(values, ({ unit }) => unit);

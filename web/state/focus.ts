@@ -1,7 +1,8 @@
 import { useMemo } from 'react';
 import type { Conflict } from '../../domain/conflict.ts';
 import { incidentOf } from '../../domain/desk/incidents.ts';
-import { useLive } from './live.ts';
+import type { DeskTrip } from '../../domain/desk/types.ts';
+import { type Picture, useLive } from './live.ts';
 import { useView } from './view.ts';
 
 /** All that the selection concerns, which every view marks. Trips are keys. */
@@ -9,6 +10,10 @@ export type Focus = Readonly<Record<'conflicts' | 'trips' | 'units' | 'stations'
 
 export function tripKeys({ date, trips }: Conflict): string[] {
   return trips.map((trip) => `${date}/${trip}`);
+}
+
+export function tripsOfConflict({ trips }: Pick<Picture, 'trips'>, conflict: Conflict): DeskTrip[] {
+  return tripKeys(conflict).flatMap((key) => trips.get(key) ?? []);
 }
 
 export function useFocus(): Focus {
