@@ -4,5 +4,5 @@ import type { UserConfig } from 'vite';
 export default {
   // A network's page is served under its own path.
   base: './',
-  build: { outDir: '../dist/web', emptyOutDir: true, chunkSizeWarningLimit: 800 },
+  build: { outDir: '../dist/web', emptyOutDir: true, chunkSizeWarningLimit: 900 },
 } satisfies UserConfig;
