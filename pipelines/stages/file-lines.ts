@@ -23,6 +23,8 @@ export interface Stretch {
   readonly progress: Progress;
 }
 
+export const GZIP_NAME = /\.gz$/i;
+
 export const UNREAD: Progress = { lines: 0, bytes: 0, checksum: 0 };
 
 /** Small enough for its lines to be done with before the collector has to move them. */
@@ -36,7 +38,8 @@ export async function* linesAfter(
   onGrown: (line: number, text: string) => void,
 ): AsyncIterable<Stretch> {
   // A gzip file shows only at its end that it is whole.
-  if (before.bytes > 0 || /\.gz$/i.test(path)) await verify(chunksOf(path, size), before);
+  if ((before.bytes > 0 || GZIP_NAME.test(path)) && !(await beginsWith(path, size, before)))
+    throw new Refusal('it was changed after it had been read; put what is new in a file of another name');
   let splitter: LineSplitter | undefined;
   let { lines: count, bytes, checksum } = UNREAD;
   const stretch = (lines: string[], unended?: number): Stretch => {
@@ -59,7 +62,7 @@ export async function* linesAfter(
   if (rest) yield stretch([rest], rest.length);
 }
 
-async function* chunksOf(path: string, size: number): AsyncIterable<Buffer> {
+export async function* chunksOf(path: string, size: number): AsyncIterable<Buffer> {
   if (size === 0) return;
   const file = createReadStream(path, { end: size - 1, highWaterMark: CHUNK_BYTES });
   try {
@@ -69,14 +72,14 @@ async function* chunksOf(path: string, size: number): AsyncIterable<Buffer> {
   }
 }
 
-async function verify(chunks: AsyncIterable<Buffer>, before: Progress): Promise<void> {
+/** It reads to the end, and so fails on a gzip file that is not whole. */
+export async function beginsWith(path: string, size: number, before: Progress): Promise<boolean> {
   let [left, checksum] = [before.bytes, 0];
-  for await (const chunk of chunks) {
+  for await (const chunk of chunksOf(path, size)) {
     if (left > 0) checksum = crc32(chunk.subarray(0, left), checksum);
     left -= chunk.length;
   }
-  if (left > 0 || checksum !== before.checksum)
-    throw new Refusal('it was changed after it had been read; put what is new in a file of another name');
+  return left <= 0 && checksum === before.checksum;
 }
 
 function splitterFor(start: Buffer): LineSplitter {

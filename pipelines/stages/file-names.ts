@@ -12,13 +12,13 @@ export async function statsOf(paths: readonly string[]): Promise<Map<string, Sta
 export function followNames(position: FilePositions, present: ReadonlyMap<string, Stats>): void {
   const names = new Map(present.entries().map(([file, stats]) => [identityOf(stats), file]));
   const moved: FilePositions = new Map();
-  for (const [file, { goneAt = Date.now(), ...progress }] of position) {
+  for (const [file, { gone = { at: Date.now(), from: file }, ...progress }] of position) {
     const stats = present.get(file);
     const name = names.get(progress.identity);
     if (stats && (identityOf(stats) === progress.identity || !name)) continue;
     position.delete(file);
     if (name) moved.set(name, progress);
-    else if (Date.now() - goneAt < 1000 * DAY) moved.set(progress.identity, { ...progress, goneAt });
+    else if (Date.now() - gone.at < 1000 * DAY) moved.set(progress.identity, { ...progress, gone });
   }
   for (const [file, progress] of moved)
     if (position.get(file)?.identity !== progress.identity) position.set(file, progress);

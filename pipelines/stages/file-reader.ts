@@ -3,11 +3,17 @@ import { isUnreadable, NOT_UTF8, reasonOf } from '../text-files.ts';
 import type { Batch, Reading } from './contracts.ts';
 import { linesAfter, type Progress, type Stretch, UNREAD } from './file-lines.ts';
 
-/** With a `stamp`, the file as it then was needs no more reading. One that is gone is listed by its identity. */
-export type FilePositions = Map<
-  string,
-  Progress & { readonly identity: string; readonly stamp?: string; readonly goneAt?: number }
->;
+export interface FilePosition extends Progress {
+  readonly identity: string;
+  /** The file as it then was needs no more reading. */
+  readonly stamp?: string;
+  readonly gone?: { readonly at: number; readonly from: string };
+  /** A gzip file has taken this progress over. */
+  readonly zipped?: true;
+}
+
+/** By path. A file that is gone is listed by its identity. */
+export type FilePositions = Map<string, FilePosition>;
 
 /** Differs whenever a file has been written or replaced. A new name leaves it as it is. */
 export function stampOf({ ino, size, mtimeMs }: Stats): string {

@@ -8,6 +8,7 @@ import { reasonOf } from '../text-files.ts';
 import type { Reading, Source } from './contracts.ts';
 import { followNames, statsOf } from './file-names.ts';
 import { type FilePositions, readFile, stampOf } from './file-reader.ts';
+import { followZipping } from './file-zipping.ts';
 
 export interface FileOptions {
   /** Which names to take from a folder, as in `*.{txt,log}`, in any letter case. By default, all. */
@@ -25,7 +26,12 @@ export const PATIENCE = 5;
 export function files(path: string, { match, settleSeconds = 2 }: FileOptions = {}): Source<string> {
   const parts = async (reading: Reading): Promise<string[]> => {
     const stats = await stat(path).catch(refuse(path));
-    return stats.isDirectory() ? filesIn(resolve(path), match, reading.setAside) : [resolve(path)];
+    const all = stats.isDirectory() ? await filesIn(resolve(path), match, reading.setAside) : [resolve(path)];
+    const position = (reading.position as FilePositions | undefined) ?? new Map();
+    const present = await statsOf(all);
+    followNames(position, present);
+    const copies = await followZipping(position, present, reading.setAside);
+    return all.filter((file) => !copies.has(file));
   };
   return {
     name: `files ${resolve(path)}`,
@@ -33,7 +39,6 @@ export function files(path: string, { match, settleSeconds = 2 }: FileOptions = 
     parts,
     async *read(reading) {
       const position = (reading.position as FilePositions | undefined) ?? new Map();
-      if (position.size > 0) followNames(position, await statsOf(await parts({ ...reading, setAside() {} })));
       for (const file of reading.parts ?? (await parts(reading))) {
         const stats = await settled(file, settleSeconds * 1000, reading.signal).catch((error) =>
           reading.setAside({ origin: file, reason: reasonOf(error) }),

@@ -3,8 +3,10 @@ import { open } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pause } from '../pause.ts';
 import type { Reading, Source } from './contracts.ts';
+import { GZIP_NAME } from './file-lines.ts';
 import { followNames, statsOf } from './file-names.ts';
 import { type FilePositions, readFile, stampOf } from './file-reader.ts';
+import { followZipping } from './file-zipping.ts';
 import { type FileOptions, filesIn, PATIENCE } from './files.ts';
 
 /** The lines of the files that are in a folder or come into it, and those that are added to them. It changes no file. */
@@ -25,6 +27,7 @@ export function watchedFolder(path: string, { match, settleSeconds = 2 }: FileOp
       for (; !reading.signal.aborted; await pause(Math.min(1000, settleMilliseconds / 2), reading.signal)) {
         const present = await statsOf(await filesIn(folder, match, nameOnce));
         followNames(position, present);
+        for (const copy of await followZipping(position, present, nameOnce)) present.delete(copy);
         const now = performance.now();
         const changed = [...present].filter(([file, stats]) => position.get(file)?.stamp !== stampOf(stats));
         since = new Map(changed.map(([, stats]) => [stampOf(stats), since.get(stampOf(stats)) ?? now]));
@@ -43,7 +46,7 @@ export function watchedFolder(path: string, { match, settleSeconds = 2 }: FileOp
 }
 
 async function endsInLineEnd(path: string, { size }: Stats): Promise<boolean> {
-  if (size === 0 || /\.gz$/i.test(path)) return true;
+  if (size === 0 || GZIP_NAME.test(path)) return true;
   try {
     await using file = await open(path);
     const { buffer } = await file.read(Buffer.alloc(2), 0, 2, Math.max(0, size - 2));

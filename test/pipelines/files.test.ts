@@ -1,4 +1,12 @@
-import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
@@ -20,6 +28,21 @@ function folderOf(contents = {}) {
   }
   const named = (faults) => faults.map(({ origin, reason }) => `${relative(folder, origin)}: ${reason}`);
   return { folder, named, path: (name) => join(folder, name) };
+}
+
+function gzip(from, to = `${from}.gz`) {
+  writeFileSync(to, gzipSync(readFileSync(from)));
+  rmSync(from);
+}
+
+/** Gives the function that runs a job over the folder again, and gives its new lines. */
+function jobOver(folder) {
+  const checkpoint = join(scratchFolder(), 'job');
+  return async () => {
+    const { output, faults } = await ran(from(files(folder, AT_ONCE)), { checkpoint });
+    expect(faults).toEqual([]);
+    return output.toSorted();
+  };
 }
 
 test('files are read as people save them', async () => {
@@ -160,4 +183,78 @@ test('a second run adds to the windows of the first, and follows a file that was
     output: [{ start: 10, value: 2, final: true }],
     faults: [],
   });
+});
+
+test('a log that is rotated and gzipped between runs counts once, also where the days are alike', async () => {
+  const { folder, path } = folderOf({ 'reports.txt': '1\n' });
+  const run = jobOver(folder);
+  expect(await run()).toEqual(['1']);
+
+  for (const _day of [1, 2]) {
+    appendFileSync(path('reports.txt'), '2\n');
+    rmSync(path('reports.txt.1.gz'), { force: true });
+    gzip(path('reports.txt'), path('reports.txt.1.gz'));
+    writeFileSync(path('reports.txt'), '3\n');
+
+    expect(await run()).toEqual(['2', '3']);
+  }
+  gzip(path('reports.txt'), path('reports.txt.0.gz'));
+  writeFileSync(path('reports.txt.00.gz'), gzipSync('3\n'));
+  expect([await run(), await run()]).toEqual([['3'], []]);
+});
+
+test('a file counts once while its gzip lies beside it, half written or whole', async () => {
+  const packed = gzipSync('1\n2\n');
+  const { folder, path } = folderOf({ a: '1\n', b: '3\n', 'b.gz': gzipSync('3\n') });
+  const run = jobOver(folder);
+  expect(await run()).toEqual(['1', '3']);
+
+  appendFileSync(path('a'), '2\n');
+  writeFileSync(path('a.gz'), packed.subarray(0, -9));
+  expect(await run()).toEqual(['2']);
+
+  writeFileSync(path('a.gz'), packed);
+  appendFileSync(path('b'), '4\n');
+  expect(await run()).toEqual(['4']);
+
+  for (const name of ['a', 'b']) rmSync(path(name));
+  expect(await run()).toEqual([]);
+});
+
+test('a gzip of another name goes on from a file only if it has kept its time', async () => {
+  const { folder, path } = folderOf({ a: '1\n', b: '2\n', c: '3\n', d: '4\n' });
+  for (const name of ['a', 'b', 'c']) utimesSync(path(name), 1000, 1000);
+  const run = jobOver(folder);
+  await run();
+
+  gzip(path('a'), path('old.gz'));
+  utimesSync(path('old.gz'), 1000, 1000);
+  gzip(path('b'), path('beta.gz'));
+  writeFileSync(path('c.1.gz'), gzipSync('3\n'));
+  writeFileSync(path('d.gz'), gzipSync('5\n'));
+
+  expect(await run()).toEqual(['2', '3', '5']);
+});
+
+test('a watched log that is rotated and then gzipped counts once', async () => {
+  const { folder, path } = folderOf({ log: '1\n' });
+  const { output, faults } = start(from(watchedFolder(folder, SOON)));
+  const seenAfter = (line) => {
+    appendFileSync(path('z'), `${line}\n`);
+    return soon(() => output).toContain(line);
+  };
+  await seenAfter('a');
+
+  renameSync(path('log'), path('log.1'));
+  writeFileSync(path('log'), '2\n');
+  writeFileSync(path('log.1.gz'), gzipSync('1\n'));
+  await seenAfter('b');
+  rmSync(path('log.1'));
+  appendFileSync(path('log'), '3\n');
+  renameSync(path('log.1.gz'), path('log.2.gz'));
+  gzip(path('log'), path('log.1.gz'));
+  writeFileSync(path('log'), '4\n');
+  await seenAfter('c');
+
+  await soon(() => [output.toSorted().join(''), faults]).toEqual(['1234abc', []]);
 });
