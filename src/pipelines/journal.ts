@@ -2,12 +2,13 @@ import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
 import type { Database } from '../../mapstore/database.ts';
 import { readHead } from '../../mapstore/head.ts';
-import { History } from '../../mapstore/history.ts';
+import { History, type JournalRow } from '../../mapstore/history.ts';
 import { openStored } from '../../mapstore/open.ts';
 import type { ArchiveRecord } from '../../pipelines/archive/record.ts';
 import { pause } from '../../pipelines/pause.ts';
 import type { Batch, Reading } from '../../pipelines/stages/index.ts';
 import { commitOf, recordsIn } from '../archive/catch-up.ts';
+import { type Counts, countsAfter, followsOn, streamOf } from '../replay/trail.ts';
 import type { OwnEventsOptions } from './own-events.ts';
 
 interface Position {
@@ -19,29 +20,29 @@ export async function* readJournal(
   reading: Reading,
   { since, follow, pollSeconds }: Required<OwnEventsOptions>,
 ): AsyncIterable<Batch<ArchiveRecord>> {
-  const { store, network, signal } = reading;
+  const { store, network, signal, setAside } = reading;
   if (!store) throw new Refusal('own events come from a store, and none is given');
   const database = await openStored(store, network);
   try {
-    const history = new History(database);
-    let position = (reading.position as Position | undefined) ?? {
-      stream: (await readHead(database)).head.stream,
-      batch: since ? await history.batchBefore(since) : 0,
-    };
-    let isPlaced = reading.position !== undefined;
+    let position = (reading.position as Position | undefined) ?? (await beginning(database, since));
     let time: Seconds = 0;
+    // Commits from before an event clock is set are read again at each look.
+    const named = new Set<string>();
+    const nameGap = (origin: string): void => {
+      if (!named.has(origin)) setAside({ origin, reason: 'the journal no longer holds them' });
+      named.add(origin);
+    };
+    yield { records: [], position, time };
     do {
-      const { head } = await readHead(database);
-      if (head.stream !== position.stream) position = await startOfStream(history, head, position);
-      if (isPlaced) await nameGap(database, position.batch, reading);
-      for await (const [page, last] of recordsIn(history.journal(position.batch))) {
+      const { stream } = (await readHead(database)).head;
+      if (stream !== position.stream) position = await startOfStream(database, stream, position);
+      for await (const [page, last] of recordsIn(pagesAfter(database, position, nameGap))) {
         // Each commit has its own time, by which ingestion windows go.
         for (const [batch, records] of Map.groupBy(page, ({ batch }) => batch)) {
           for (const record of records) time = Math.max(time, record.time);
-          yield { records, position: { stream: head.stream, batch }, time, origin: () => `batch ${batch}` };
+          yield { records, position: { stream, batch }, time, origin: () => `batch ${batch}` };
         }
-        position = { stream: head.stream, batch: last };
-        isPlaced = true;
+        position = { stream, batch: last };
         yield { records: [], position, time };
       }
       yield { records: [], time };
@@ -52,18 +53,58 @@ export async function* readJournal(
   }
 }
 
-/** A store that was restored or promoted has lost its last commits, and uses their numbers again. */
-async function startOfStream(history: History, head: Position, reached: Position): Promise<Position> {
-  const { stream } = head;
-  for await (const rows of history.journal(0)) {
-    const first = rows.find((row) => row.batch > reached.batch || commitOf(row).journal[0].stream === stream);
-    if (first) return { stream, batch: first.batch - 1 };
-  }
-  return { stream, batch: Math.min(head.batch, reached.batch) };
+async function beginning(database: Database, since: Seconds): Promise<Position> {
+  const { stream, batch } = (await readHead(database)).head;
+  const before = since ? await new History(database).batchBefore(since) : 0;
+  const sql = 'SELECT MIN(batch) FROM omloop_journal WHERE batch > ?';
+  const [[first]] = await database.read<[number | null]>(sql, [before]);
+  return { stream, batch: first === null ? batch : first - 1 };
 }
 
-async function nameGap(database: Database, after: number, { setAside }: Reading): Promise<void> {
-  const [[first]] = await database.read<[number | null]>('SELECT MIN(batch) FROM omloop_journal');
-  if (first !== null && first > after + 1)
-    setAside({ origin: `batches ${after + 1} to ${first - 1}`, reason: 'the journal no longer holds them' });
+/** A store that was restored or promoted has lost its last commits, and uses their numbers again. */
+async function startOfStream(database: Database, stream: string, reached: Position): Promise<Position> {
+  let last: Position | undefined;
+  for await (const rows of new History(database).journal(0)) {
+    for (const row of rows) {
+      const own = streamOf(commitOf(row));
+      if (own === reached.stream && row.batch > reached.batch) return { stream, batch: reached.batch };
+      const isNewer = own === stream || (last?.stream === reached.stream && own !== reached.stream);
+      if (isNewer || row.batch > reached.batch) return { stream, batch: last?.batch ?? 0 };
+      last = { stream: own, batch: row.batch };
+    }
+  }
+  return { stream, batch: last?.batch ?? 0 };
+}
+
+/** The store may prune or change its stream at any time, so each page is checked once it has been read. */
+async function* pagesAfter(
+  database: Database,
+  { stream, batch }: Position,
+  onGap: (batches: string) => void,
+): AsyncIterable<JournalRow[]> {
+  let after = batch;
+  for await (const rows of new History(database).journal(after)) {
+    if ((await readHead(database)).head.stream !== stream) return;
+    for (const [index, row] of rows.entries()) {
+      // A commit that did nothing has a number, but no row.
+      if (row.batch > after + 1 && !leadsTo(rows[index - 1] ?? (await rowUpTo(database, after)), row))
+        onGap(`batches ${after + 1} to ${row.batch - 1}`);
+      after = row.batch;
+    }
+    yield rows;
+  }
+}
+
+async function rowUpTo(database: Database, batch: number): Promise<JournalRow | undefined> {
+  const [row] = await database.read<[number, Uint8Array]>(
+    'SELECT batch, body FROM omloop_journal WHERE batch = (SELECT MAX(batch) FROM omloop_journal WHERE batch <= ?)',
+    [batch],
+  );
+  return row && { batch: row[0], journal: row[1] };
+}
+
+function leadsTo(before: JournalRow | undefined, next: JournalRow): boolean {
+  if (!before) return false;
+  const [preamble, ...entries] = commitOf(before).journal;
+  return followsOn(entries.reduce<Counts>(countsAfter, preamble), commitOf(next).journal[0]);
 }

@@ -14,9 +14,13 @@ export function rowsOf(
 ): Row[] {
   const rows = new Map<string, Row>();
   for (const record of records) {
-    const row = columns.map((column, index) =>
-      cellOf((record as Record<string, unknown>)?.[column], types[index]),
-    );
+    const fields: Record<string, unknown> = Object(record);
+    const missing = columns.find((column) => !(column in fields));
+    if (missing) {
+      setAside({ record, reason: `it has no field ${missing}; for an empty cell give null` });
+      continue;
+    }
+    const row = columns.map((column, index) => cellOf(fields[column], types[index]));
     const unfit = row.findIndex(
       (cell, index) => cell === undefined || (cell === null && index < keys.length),
     );

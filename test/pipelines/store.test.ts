@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { beginStream } from '../../mapstore/cluster/new-stream.ts';
+import { backUpStore, restoreStore } from '../../mapstore/backup.ts';
 import { readHead } from '../../mapstore/head.ts';
 import { openDatabase } from '../../mapstore/open.ts';
 import { Handover } from '../../pipelines/stages/handover.ts';
 import { OPENING } from '../../src/opening.ts';
-import { from, ownEvents, sqlTable } from '../../src/pipelines.ts';
+import { callback, from, ownEvents, sqlTable } from '../../src/pipelines.ts';
 import { scratchFolder } from '../scratch.ts';
 import { running, runningShuttle } from '../service/running.ts';
 import { delay } from '../service/shuttle.ts';
@@ -66,21 +66,74 @@ test('a journal that has let go of unread commits is named', async () => {
   });
 });
 
-test('when a store loses its last commits, those that take their numbers are read', async () => {
+const GAP = { reason: 'the journal no longer holds them' };
+const lastBatch = async (store) => (await inStore(store, readHead)).head.batch;
+const dropCommits = (store, after, upTo) =>
+  inStore(store, (database) =>
+    database.change('DELETE FROM omloop_journal WHERE batch > ? AND batch <= ?', [after, upTo]),
+  );
+
+/** Backs a store up, and gives the function that restores that into a new folder. */
+async function backUp(data) {
+  const file = join(scratchFolder(), 'backup.omloop');
+  await backUpStore(storeIn(data), file);
+  return async () => {
+    const folder = scratchFolder();
+    await restoreStore(storeIn(folder), file, OPENING);
+    return folder;
+  };
+}
+
+test('commits that the journal lets go of while a slow pipeline reads it are named', async () => {
+  const service = await runningShuttle({ archive: 'off' });
+  const [store, output, faults] = [storeIn(service.data), [], []];
+  await service.command([delay(9)]);
+  const slowly = async (records) => {
+    if (output.push(...records) > 1) return;
+    await service.command([delay(10)]);
+    const lost = await lastBatch(store);
+    await service.command([delay(11)]);
+    await dropCommits(store, 0, lost);
+  };
+
+  await delays({ follow: false })
+    .to(callback(slowly))
+    .run({ store, onFault: (fault) => faults.push(fault) });
+
+  expect([output, faults]).toMatchObject([[9, 11], [GAP]]);
+});
+
+test.each([
+  ['though the first commit is still there', 1, false],
+  ['and the store has a new stream', 0, true],
+])('unread commits that are gone are named, %s', async (_, kept, isRestored) => {
   const service = await runningShuttle({ archive: 'off' });
   const options = { store: storeIn(service.data), checkpoint: fresh() };
-  const { head } = await inStore(options.store, readHead);
-  for (let minutes = 1; minutes < 9; minutes++) await service.command([delay(minutes)]);
-  await service.stop();
   await ran(delays({ follow: false }), options);
-  await inStore(options.store, async (database) => {
-    await database.change('DELETE FROM omloop_journal WHERE batch > ?', [head.batch]);
-    await database.change('UPDATE omloop_head SET batch = ?', [head.batch]);
-    await beginStream(database, (await readHead(database)).head, OPENING);
-  });
-  await (await running({ data: service.data, archive: 'off' })).command([delay(20)]);
+  await service.command([delay(10)]);
+  const lost = await lastBatch(options.store);
+  await service.command([delay(11)]);
+  await service.stop();
+  await dropCommits(options.store, kept, lost);
+  if (isRestored) options.store = storeIn(await (await backUp(service.data))());
 
-  expect((await ran(delays({ follow: false }), options)).output).toEqual([20]);
+  expect(await ran(delays({ follow: false }), options)).toMatchObject({ output: [11], faults: [GAP] });
+});
+
+test('when a store loses its last commits, those that take their numbers are read, through two restores', async () => {
+  const service = await runningShuttle({ archive: 'off' });
+  const options = { store: storeIn(service.data), checkpoint: fresh() };
+  let restore = await backUp(service.data);
+  for (let minutes = 1; minutes < 9; minutes++) await service.command([delay(minutes)]);
+  await ran(delays({ follow: false }), options);
+  for (const minutes of [20, 21]) {
+    const restored = await running({ data: await restore(), archive: 'off' });
+    await restored.command([delay(minutes)]);
+    restore = await backUp(restored.data);
+    options.store = storeIn(restored.data);
+  }
+
+  expect(await ran(delays({ follow: false }), options)).toMatchObject({ output: [20, 21], faults: [] });
 });
 
 test('a row that does not fit is set aside, and text stays text', async () => {
@@ -88,9 +141,9 @@ test('a row that does not fit is set aside, and text stays text', async () => {
   const odd = "'); DROP TABLE x; --";
   const rows = [
     { unit: odd, km: 1 },
-    { km: 2 },
+    { unit: null, km: 2 },
     { unit: 'b', km: 'far' },
-    { unit: 'c' },
+    { unit: 'c', km: null },
     { unit: odd, km: 3 },
   ];
 
@@ -106,6 +159,17 @@ test('a row that does not fit is set aside, and text stays text', async () => {
   expect(() => sqlTable('units; --', { unit: 'text' }, { km: 'real' })).toThrow(
     'letters, digits and underscores',
   );
+});
+
+test('a misspelt column is named, and not filled with NULL', async () => {
+  const [store, reasons] = [storeIn(scratchFolder()), []];
+
+  await from(given([[{ unit: 'a', km: 1 }]]))
+    .to(sqlTable('units', { unit: 'text' }, { kms: 'integer' }))
+    .run({ store, onFault: ({ reason }) => reasons.push(reason) });
+
+  expect(await rowsOf(store, 'units')).toEqual([]);
+  expect(reasons).toEqual(['it has no field kms; for an empty cell give null']);
 });
 
 test('output that is too large for one transaction is all written', async () => {
