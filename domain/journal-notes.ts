@@ -10,8 +10,14 @@ import type { Defect, Duty, Progress } from './facts/types.ts';
 import type { Call, Entry, Facets, Step } from './journal.ts';
 import type { Seconds } from './time.ts';
 
-/** Completes a step that has just been taken. */
-export function entryOf(engine: Engine, step: Step, { outcomes, changes }: Result, time: Seconds): Entry {
+/** Completes a step that has just been taken, whose writes begin at `mark`. */
+export function entryOf(
+  engine: Engine,
+  step: Step,
+  { outcomes, changes }: Result,
+  time: Seconds,
+  mark: number,
+): Entry {
   const { facts } = engine.railway;
   const entry: Entry = Object.assign(step, { time });
   if (outcomes.length > 0) {
@@ -19,7 +25,17 @@ export function entryOf(engine: Engine, step: Step, { outcomes, changes }: Resul
     if (outcomes.some(({ arrival, status }, index) => status !== 'applied' || arrival !== arrivals[index]))
       entry.outcomes = outcomes;
     let touched: Map<string, Set<string>> | undefined;
+    let isOpen: Map<string, boolean> | undefined;
     entry.facets = outcomes.map(({ arrival: { event }, status }): Facets => {
+      if (status === 'applied' && (event.type === 'defect.reported' || event.type === 'defect.cleared')) {
+        isOpen ??= defectsBefore(facts, engine.grid.writes.slice(mark));
+        const wasOpen = isOpen.get(event.defect) ?? facts.defects.get(event.defect) !== undefined;
+        isOpen.set(event.defect, event.type === 'defect.reported');
+        if (wasOpen && event.type === 'defect.reported') {
+          const [line, station, unitType] = facetsOfEvent(facts, event);
+          return [line, station, unitType, undefined, true];
+        }
+      }
       const keys = status === 'applied' ? keysToUnits(event) : undefined;
       if (!keys) return facetsOfEvent(facts, event);
       touched ??= unitsTouched(facts, engine.grid.writes);
@@ -36,6 +52,14 @@ export function entryOf(engine: Engine, step: Step, { outcomes, changes }: Resul
     });
   }
   return entry;
+}
+
+/** For each defect that the writes have changed, whether it was open before them. */
+function defectsBefore({ defects }: Facts, writes: ChangeSet): Map<string, boolean> {
+  const wasOpen = new Map<string, boolean>();
+  for (const { map, key, before } of writes)
+    if (map === defects) wasOpen.getOrInsert(key, before !== undefined);
+  return wasOpen;
 }
 
 /** Of the duties or the defect through which an event concerns units that it does not name. */

@@ -16,8 +16,14 @@ export type Step =
   /** With no arrivals, it is input that never became an event. */
   | { readonly refusal: string; readonly refused: readonly Arrival[] };
 
-/** What an event or a change was about, where it does not say so itself. */
-export type Facets = readonly [line?: string, station?: string, unitType?: string, units?: readonly string[]];
+/** What an event or a change was about, where it does not say so itself. `again` marks a report of an open defect. */
+export type Facets = readonly [
+  line?: string,
+  station?: string,
+  unitType?: string,
+  units?: readonly string[],
+  again?: true,
+];
 
 /** A step, and what came of it. */
 export type Entry = Step & {

@@ -14,6 +14,7 @@ import {
   OUTBOX,
   UNARCHIVED,
 } from './tables.ts';
+import { beginTerm } from './terms.ts';
 
 /** Plain MessagePack, which any language can read. */
 export const packr = new Packr({ useRecords: false, int64AsType: 'number', skipValues: [undefined] });
@@ -50,6 +51,7 @@ export function batchStatements(dialect: Dialect, batch: Batch, isFollowed = fal
   const logged = { head, entries: [...written, ...deleted], changes: outbox.conflicts, commands };
   return [
     advance(head),
+    ...(batch.beginsTerm ? beginTerm(dialect, head) : []),
     ...dialect.upsert(ENTRIES, written),
     ...dialect.remove(ENTRIES, deleted),
     ...dialect.upsert(OFFSETS, positions),

@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
+import { packr } from './batch-statements.ts';
 import type { Database } from './database.ts';
 import { fromName } from './names.ts';
+import { type Renamed, readRenamed, readTerms, type StoredTerm } from './terms.ts';
 
 /** One commit, as MessagePack. */
 export interface JournalRow {
@@ -36,12 +38,17 @@ export class History {
   }
 
   /** The same of the commits that are held for the archive, with their raw input. */
-  unarchived(after = 0): AsyncIterable<JournalRow[]> {
+  unarchived(after = 0, upTo = Infinity): AsyncIterable<JournalRow[]> {
     return this.#pages(
       ['j.body', 't.body'],
       'omloop_unarchived t JOIN omloop_journal j ON j.batch = t.batch',
       after,
+      upTo,
     );
+  }
+
+  terms(): Promise<StoredTerm[]> {
+    return readTerms(this.#database);
   }
 
   /** The last batch that was stored before a time on the store's clock, or 0. */
@@ -78,7 +85,7 @@ export class History {
       'SELECT batch, body FROM omloop_journal WHERE batch = (SELECT MAX(batch) FROM omloop_journal WHERE batch < COALESCE((SELECT MIN(batch) FROM omloop_unarchived), ?))',
       [Number.MAX_SAFE_INTEGER],
     );
-    return row && { batch: row[0], journal: row[1] };
+    return row && { batch: row[0], journal: renamedIn(await readRenamed(this.#database, 0), ...row) };
   }
 
   async held(): Promise<number> {
@@ -107,15 +114,26 @@ export class History {
     await this.release((first ?? Number.MAX_SAFE_INTEGER) - 1);
   }
 
-  async *#pages(bodies: readonly string[], from: string, first: number): AsyncIterable<JournalRow[]> {
-    for (let after = first; ;) {
-      const upTo = await this.#endOfPage(bodies, from, after);
-      if (upTo === undefined) return;
+  async *#pages(
+    bodies: readonly string[],
+    from: string,
+    first: number,
+    last = Infinity,
+  ): AsyncIterable<JournalRow[]> {
+    for (let after = first; after < last;) {
+      const end = await this.#endOfPage(bodies, from, after);
+      if (end === undefined) return;
+      const upTo = Math.min(end, last);
       const rows = await this.#database.read<[number, Uint8Array, Uint8Array]>(
         `SELECT t.batch, ${bodies} FROM ${from} WHERE t.batch > ? AND t.batch <= ? ORDER BY t.batch`,
         [after, upTo],
       );
-      yield rows.map(([batch, journal, originals]) => ({ batch, journal, originals }));
+      const renamed = await readRenamed(this.#database, after);
+      yield rows.map(([batch, body, originals]) => ({
+        batch,
+        journal: renamedIn(renamed, batch, body),
+        originals,
+      }));
       after = upTo;
     }
   }
@@ -133,4 +151,12 @@ export class History {
     }
     return sizes.at(-1)?.[0];
   }
+}
+
+/** A commit's journal, which names the stream that the commit now belongs to. */
+function renamedIn(renamed: readonly Renamed[], batch: number, journal: Uint8Array): Uint8Array {
+  const stream = renamed.findLast(([first, last]) => first <= batch && batch <= last)?.[2];
+  if (stream === undefined) return journal;
+  const [preamble, ...entries] = packr.unpack(journal);
+  return packr.pack([{ ...preamble, stream }, ...entries]);
 }

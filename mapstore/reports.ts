@@ -22,6 +22,12 @@ export class Reports {
     return (await this.#database.read<[string]>(sql, ['over'])).flat();
   }
 
+  /** Notes that a day has records that its report lacks. */
+  async reopen(day: string): Promise<void> {
+    const sql = `UPDATE ${REPORTS.name} SET state = ? WHERE ${this.#isOf(day)}`;
+    await this.#database.change(sql, ['running']);
+  }
+
   /** Puts a day's rows in place of those that it had, in one transaction. Gives false if they are the same. */
   async replace(summary: Row, dayRows: DayRows): Promise<boolean> {
     const day = String(summary[0]);

@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { GridMap } from '../grid/map.ts';
+import type { Opening } from './backup.ts';
 import { batchStatements, unpackValue } from './batch-statements.ts';
+import { beginStream } from './cluster/new-stream.ts';
 import { type Shared, sharedTables } from './cluster/shared.ts';
 import { type Database, once, type Row } from './database.ts';
 import { readHead } from './head.ts';
@@ -17,6 +19,7 @@ import {
   type Store,
   type StoreError,
 } from './store.ts';
+import { type Fork, renaming } from './terms.ts';
 
 const PAGE_ROWS = 2000;
 const TAKE_OVER_ATTEMPTS = 3;
@@ -52,6 +55,13 @@ export class SqlStore implements Store {
       if (head.epoch !== epoch) throw fenced();
       return head;
     }
+  }
+
+  async beginStream(head: Head, opening: Opening, fork?: Fork): Promise<void> {
+    // Dead letters since the fork have passed for published, where the other copy had used their numbers.
+    const republish = once('UPDATE omloop_head SET dead_letters_published = 0');
+    const also = fork ? [...(await renaming(this.#database, fork, head.batch)), republish] : [];
+    await beginStream(this.#database, head, opening, ...also);
   }
 
   /** Updating the row waits for any transaction that holds it. */

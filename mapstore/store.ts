@@ -1,7 +1,9 @@
 import type { ChangeSet } from '../grid/grid.ts';
 import type { GridMap } from '../grid/map.ts';
+import type { Opening } from './backup.ts';
 import type { Shared } from './cluster/shared.ts';
 import type { History } from './history.ts';
+import type { Fork } from './terms.ts';
 
 export type Channel = 'conflicts' | 'dead-letters';
 
@@ -60,6 +62,8 @@ export interface ConflictRow {
 export interface Batch {
   /** The head after this batch. The store must be at the same epoch, and at the batch before. */
   readonly head: Head;
+  /** Whether it is the first of a leader's term. */
+  readonly beginsTerm?: boolean;
   /** In whole seconds, on the clock of {@link Horizon}. */
   readonly storedAt: number;
   readonly changes: ChangeSet;
@@ -92,6 +96,8 @@ export interface Store {
   readonly history: History;
   /** Fences whoever wrote before. */
   takeOver(): Promise<Head>;
+  /** For a store that has lost commits. It fences the leader, and is fenced if the store has moved on from that head. */
+  beginStream(head: Head, opening: Opening, fork?: Fork): Promise<void>;
   /** Waits out any commit under way, so that it settles one whose outcome is unknown. */
   head(): Promise<Head>;
   /** The same without waiting, and without writing. */

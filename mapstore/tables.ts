@@ -50,6 +50,13 @@ export const JOURNAL = table('omloop_journal', { batch: 'integer' }, { stored_at
 /** The commits that the archive has yet to get, each with its raw input. The first is its cursor. */
 export const UNARCHIVED = table('omloop_unarchived', { batch: 'integer' }, { body: 'bytes' });
 
+/** A row for each time that a leader or a stream began. With `renamed_up_to`, it overrules the journal's `stream`. */
+export const TERMS = table(
+  'omloop_terms',
+  { id: 'word' },
+  { stream: 'word', batch: 'integer', began: 'integer', renamed_up_to: 'integer' },
+);
+
 export const OUTBOX = table(
   'omloop_outbox',
   { channel: 'word', seq: 'integer' },
@@ -131,6 +138,7 @@ export const TABLES = [
   OFFSETS,
   JOURNAL,
   UNARCHIVED,
+  TERMS,
   OUTBOX,
   COMMANDS,
   CONFLICTS,

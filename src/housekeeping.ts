@@ -52,7 +52,7 @@ export function keepHouse(loop: Loop, store: Store, config: Config, log: Logger)
   };
 }
 
-/** Tells the operator of dead letters, and of the store failing and recovering. */
+/** Tells the operator of dead letters, and of the store failing, recovering or having been put back. */
 export function logLoop(loop: Loop, log: Logger): void {
   let failing = false;
   let loggedAt = -Infinity;
@@ -60,6 +60,9 @@ export function logLoop(loop: Loop, log: Logger): void {
     if (!failing) log.error({ reason: message }, 'the store is not available; input is paused');
     failing = true;
   });
+  loop.on('fork', (fork) =>
+    log.error(fork, 'the store is an older copy of the one that wrote the archive, so a new stream begins'),
+  );
   loop.on('commit', ({ draft, batch }) => {
     if (failing) log.info('the store is available again');
     failing = false;

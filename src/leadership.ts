@@ -1,7 +1,10 @@
-import type { Head } from '../mapstore/store.ts';
+import type { Head, Store } from '../mapstore/store.ts';
+import type { Fork } from '../mapstore/terms.ts';
 import type { Input } from './loop/input.ts';
 import type { Loop } from './loop/loop.ts';
 import { InDoubt } from './loop/queue.ts';
+import { reload } from './loop/reload.ts';
+import { OPENING } from './opening.ts';
 import type { Term } from './term.ts';
 
 /** How what clients send reaches the loop that leads, on this node or another. */
@@ -19,9 +22,21 @@ export interface Leadership {
 }
 
 /** The only node of a store that cannot be shared. */
-export function alone(loop: Loop, head: Head, term: Term): Leadership {
+export function alone(loop: Loop, store: Store, head: Head, term: Term): Leadership {
+  const { promise: failed, resolve: fail } = Promise.withResolvers<Error>();
+  let renewing: Promise<void> | undefined;
+  async function renew(fork: Fork): Promise<void> {
+    await term.end();
+    await store.beginStream(loop.head, OPENING, fork);
+    await reload(loop, store);
+    await term.begin(loop.head);
+  }
+  const onFork = (fork: Fork): void => {
+    renewing = renew(fork).catch(fail);
+  };
+  loop.on('fatal', fail).on('fork', onFork);
   return {
-    failed: new Promise((resolve) => loop.on('fatal', resolve)),
+    failed,
     start: () => term.begin(head),
     // No answer would be true of a command in doubt. Its connection is cut as the service ends.
     submit: (command) =>
@@ -30,6 +45,10 @@ export function alone(loop: Loop, head: Head, term: Term): Leadership {
         .catch((error) => (error instanceof InDoubt ? new Promise(() => {}) : Promise.reject(error))),
     noteDelivered: (address, command) => loop.commands.noteDelivered(address, command),
     catchUp: async () => {},
-    stop: () => term.end(),
+    async stop() {
+      loop.off('fork', onFork);
+      await renewing;
+      await term.end();
+    },
   };
 }

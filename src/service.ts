@@ -92,7 +92,7 @@ async function serve(
     const { Member } = await import('./cluster/member.ts');
     around.member = new Member({ config, loop, store, shared: store.shared, term, around, log });
   }
-  const leadership = around.member ?? alone(loop, head, term);
+  const leadership = around.member ?? alone(loop, store, head, term);
 
   const health = (): Health => healthOf(loop, around);
   const guard = guardOf(config);

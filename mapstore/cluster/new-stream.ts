@@ -4,6 +4,7 @@ import { outboxRow, packr } from '../batch-statements.ts';
 import { type Database, once, type Statement } from '../database.ts';
 import type { Head } from '../store.ts';
 import { OUTBOX } from '../tables.ts';
+import { beginTerm } from '../terms.ts';
 
 /**
  * Begins a new stream on a database that has lost its last commits, whose changes subscribers may have had. It fences
@@ -34,6 +35,7 @@ export async function beginStream(
     once("DELETE FROM omloop_outbox WHERE channel = 'conflicts'"),
     ...database.dialect.insert(OUTBOX, announced),
     once('DELETE FROM omloop_commits'),
+    ...beginTerm(database.dialect, { stream, batch }),
     ...also,
   ]);
   return { stream, batch };

@@ -1,11 +1,8 @@
-import type { Opening } from '../backup.ts';
 import type { Database } from '../database.ts';
-import type { Head } from '../store.ts';
 import { MEMBERS, NODES } from '../tables.ts';
 import { CommitLog } from './commit-log.ts';
 import { Inbox } from './inbox.ts';
 import { Lease } from './lease.ts';
-import { beginStream } from './new-stream.ts';
 import { Roll } from './roll.ts';
 import { SessionTable } from './sessions.ts';
 
@@ -17,7 +14,6 @@ export interface Shared {
   readonly commits: CommitLog;
   readonly inbox: Inbox;
   readonly sessions: SessionTable;
-  beginStream(head: Head, opening: Opening): Promise<unknown>;
 }
 
 export function sharedTables(database: Database): Shared {
@@ -28,6 +24,5 @@ export function sharedTables(database: Database): Shared {
     commits: new CommitLog(database),
     inbox: new Inbox(database),
     sessions: new SessionTable(database),
-    beginStream: (head, opening) => beginStream(database, head, opening),
   };
 }

@@ -18,6 +18,8 @@ const DECISIONS: ReadonlySet<Event['type']> = new Set([
   'trip.retimed',
 ]);
 
+const dayOf = (time: Seconds, offset: Seconds): string => toIso(time, offset).slice(0, 10);
+
 /** Numbers the records of one batch. */
 export class Recorder {
   readonly records: ArchiveRecord[] = [];
@@ -33,7 +35,7 @@ export class Recorder {
 
   add(kind: RecordKind, time: Seconds, content: Content): void {
     const { stream, site, offset } = this.#from;
-    if (time !== this.#last?.time) this.#last = { time, day: toIso(time, offset).slice(0, 10) };
+    if (time !== this.#last?.time) this.#last = { time, day: dayOf(time, offset) };
     this.records.push({
       day: this.#last.day,
       kind,
@@ -94,7 +96,11 @@ export function recordsOf(
       origin: JSON.stringify(origin),
       type,
     });
-  if (packed) recorder.addBytes('commit', first, packed);
+  if (packed) {
+    const { offset } = preamble;
+    const spansDays = first !== last && dayOf(first, offset) !== dayOf(last, offset);
+    recorder.addBytes('commit', first, packed, spansDays ? { status: dayOf(last, offset) } : {});
+  }
   return recorder.records;
 }
 
@@ -111,7 +117,7 @@ function sourceOf({ topic, source = 'http' }: Origin): string {
 
 function eventContent(
   { arrival, status, reason }: Outcome,
-  [line, station, unitType, units]: Facets,
+  [line, station, unitType, units, again]: Facets,
 ): Content {
   const { event, origin = {} } = arrival;
   return {
@@ -119,7 +125,7 @@ function eventContent(
     origin: JSON.stringify(origin),
     type: event.type,
     status,
-    reason,
+    reason: again ? 'the defect was open already' : reason,
     trips: 'trip' in event ? [event.trip] : undefined,
     units: units ?? ('unit' in event && event.unit ? [event.unit] : undefined),
     conflict: 'conflict' in event ? event.conflict : undefined,

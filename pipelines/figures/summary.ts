@@ -40,8 +40,9 @@ function ranked<Key extends string | null>(counts: ReadonlyMap<Key, Punctuality>
 }
 
 function byUnitType({ defects }: Tally): TypeDefects[] {
+  const spells = [...defects.values()].flat().filter(({ opened }) => opened);
   return Array.from(
-    Map.groupBy(defects.values(), ({ unitType }) => unitType),
+    Map.groupBy(spells, ({ unitType }) => unitType),
     ([unitType, reported]) => {
       const effects = { none: 0, 'not-leading': 0, 'out-of-service': 0, immobile: 0 };
       for (const { effect } of reported) effects[effect]++;

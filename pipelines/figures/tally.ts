@@ -18,8 +18,16 @@ export interface Tally {
   readonly bands: number[];
   /** Their time open, in all. Whole seconds add up to the same in any order. */
   lasted: Seconds;
-  /** By id, so that one which is reported again counts once, as it was last reported. */
-  readonly defects: Map<string, { readonly unitType: string | null; readonly effect: Reported['effect'] }>;
+  /** By id. One that is cleared and comes back is there twice. */
+  readonly defects: Map<string, Spell[]>;
+}
+
+/** A defect for as long as it is open, with the effect of its last report. */
+interface Spell {
+  /** Whether it opened in this stretch of time. Only then does it count. */
+  readonly opened: boolean;
+  readonly unitType: string | null;
+  readonly effect: Reported['effect'];
 }
 
 export function emptyTally(): Tally {
@@ -56,7 +64,7 @@ export function addTally(tally: Tally, later: Tally): Tally {
   for (const [station, counts] of later.stations) addAt(tally.stations, station, counts);
   for (const [band, resolved] of later.bands.entries()) tally.bands[band] += resolved;
   tally.lasted += later.lasted;
-  for (const [id, defect] of later.defects) tally.defects.set(id, defect);
+  for (const [id, spells] of later.defects) for (const spell of spells) addSpell(tally, id, spell);
   return tally;
 }
 
@@ -76,11 +84,17 @@ function addChange(tally: Tally, { status, seconds }: ArchiveRecord): void {
   tally.lasted += Math.round(seconds);
 }
 
-function addEvent(tally: Tally, { type, unitType, body }: ArchiveRecord): void {
+function addEvent(tally: Tally, { type, unitType, reason, body }: ArchiveRecord): void {
   tally.counts.events++;
   if (type !== 'defect.reported') return;
   const { defect, effect }: Reported = JSON.parse(body as string);
-  tally.defects.set(defect, { unitType: unitType ?? null, effect });
+  addSpell(tally, defect, { opened: reason === undefined, unitType: unitType ?? null, effect });
+}
+
+function addSpell({ defects }: Tally, id: string, spell: Spell): void {
+  const spells = defects.getOrInsert(id, []);
+  const goesOn = spell.opened ? undefined : spells.pop();
+  spells.push(goesOn ? { ...goesOn, effect: spell.effect } : spell);
 }
 
 function addAt<Key>(totals: Map<Key, Writable<Punctuality>>, key: Key, counts: Punctuality): void {

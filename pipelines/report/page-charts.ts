@@ -43,9 +43,9 @@ const OUTCOMES: Omit<Chart<Sums<'events'>>, 'title'> = {
 };
 
 const DEFECTS: Chart<Sums<'defects'>> = {
-  title: 'Defect reports by unit type',
-  bars: [['Reports', 'fair', (sums) => sums.reported]],
-  columns: { Reports: (sums) => sums.reported },
+  title: 'Defects by unit type',
+  bars: [['Defects', 'fair', (sums) => sums.reported]],
+  columns: { Defects: (sums) => sums.reported },
 };
 
 function timeToResolve(sums: Sums<'conflicts'>): Html {

@@ -58,7 +58,7 @@ function headlineOf(totals: Totals): Html {
     'Conflicts opened': whole(conflicts.opened),
     Resolved: whole(conflicts.resolved),
     'Mean time to resolve': meanTime(conflicts.resolve_seconds, conflicts.timed),
-    'Defect reports': whole(totals.of('defects').reported),
+    Defects: whole(totals.of('defects').reported),
     'Decisions applied': whole(totals.of('decisions').applied),
     Events: whole(settled(totals.of('events'))),
   };

@@ -48,7 +48,7 @@ export interface Coverage {
 
 export interface DayReport {
   readonly day: string;
-  /** A day is `over` once the archive has a later one, and `running` until then. An `empty` one has no records. */
+  /** A day is `over` once the service's clock has left it, and `running` until then. An `empty` one has no records. */
   readonly state: 'over' | 'running' | 'empty';
   readonly coverage?: Coverage;
   /** Commits that a restore or a promotion undid, whose records are not counted. */

@@ -26,7 +26,7 @@ export function doubtsAbout({ day, state, undone }: Omit<DayReport, 'rows'>, tot
   const events = totals.of('events', day);
   return [
     state === 'running' &&
-      'This day is not over: the archive has nothing later. These are its figures so far.',
+      'This day is not over: the service has not gone on to a later one. These are its figures so far.',
     undone > 0 &&
       `A restore or promotion undid ${whole(undone)} of this day's commits, which are not counted.`,
     events.applied === 0 &&

@@ -1,8 +1,11 @@
 import { addDays, type Seconds, toIso } from '../../domain/time.ts';
 import type { History } from '../../mapstore/history.ts';
+import type { Fork } from '../../mapstore/terms.ts';
 import type { Archive } from '../../pipelines/archive/archive.ts';
+import type { ArchiveRecord } from '../../pipelines/archive/record.ts';
 import type { Config } from '../config.ts';
 import { catchUp } from './catch-up.ts';
+import { claim } from './claim.ts';
 import { type Leader, snapshotIfDue } from './snapshots.ts';
 import { refuseSplit } from './split.ts';
 
@@ -15,8 +18,9 @@ export interface Round {
   readonly now: Seconds;
 }
 
-/** And what it hears back. After a `chore` has failed, the archive still has all commits. */
-export type Notice = { readonly reached: number } | { readonly error: string; readonly chore?: true };
+/** And what it hears back. After a `chore` has failed, the archive still has all commits. After a `fork` it has none. */
+export type Notice =
+  { readonly reached: number } | { readonly fork: Fork } | { readonly error: string; readonly chore?: true };
 
 /** Archives the commits, and then does each chore whether or not the others fail. */
 export async function* doRound(
@@ -26,11 +30,15 @@ export async function* doRound(
 ): AsyncIterable<Notice> {
   const dayOf = (time: Seconds): string => toIso(time, leader.offset).slice(0, 10);
   const today = dayOf(now);
+  const daily = config.reports === undefined ? undefined : await import('../report/daily.ts');
+  const reopened: string[] = [];
+  async function write(records: readonly ArchiveRecord[]): Promise<void> {
+    await archive.write(records);
+    if (daily) reopened.push(...(await daily.reopenDays(config, records)));
+  }
   const chores = {
     'take a snapshot': () => snapshotIfDue(history, archive, leader, today, now),
-    'make the daily report': async () =>
-      config.reports !== undefined &&
-      (await import('../report/daily.ts')).reportDaily(config, archive, today),
+    'make the daily report': () => daily?.reportDaily(config, archive, today, reopened),
     // An event with a mistyped year can set an event clock far ahead, and that must not empty the archive.
     'drop old days': () =>
       config.archiveDays !== undefined &&
@@ -40,7 +48,9 @@ export async function* doRound(
   let due = Object.keys(chores) as (keyof typeof chores)[];
   try {
     await refuseSplit(config, history, archive, leader.stream);
-    for await (const reached of catchUp(history, archive, batch)) yield { reached };
+    const fork = await claim(history, archive);
+    if (fork) return yield { fork };
+    for await (const reached of catchUp(history, { write }, batch)) yield { reached };
   } catch (error) {
     yield { error: (error as Error).message };
     // It may be the disk that is full.

@@ -5,6 +5,7 @@ import type * as api from '../../domain/api.ts';
 import type { Shared } from '../../mapstore/cluster/shared.ts';
 import type { HeadRow } from '../../mapstore/head.ts';
 import { type Store, StoreError } from '../../mapstore/store.ts';
+import type { Fork } from '../../mapstore/terms.ts';
 import type { KafkaProbe } from '../../pipelines/kafka/probe.ts';
 import { type Config, storeUrl } from '../config.ts';
 import { reasonsOf, type Surroundings, trafficOf } from '../health.ts';
@@ -57,6 +58,8 @@ export class Member implements Leadership {
   #hasReceived = false;
   /** One of which the database was seen to lose commits, as when it fails over to a standby that lagged. */
   #brokenStream: string | undefined;
+  /** What the archive has shown in this term, where no node was running to see that. */
+  #fork: Fork | undefined;
   #stopped = false;
   #failure: string | undefined;
   /** Since when it has been trying to get level with the store. */
@@ -70,6 +73,9 @@ export class Member implements Leadership {
       this.#fail = resolve;
     });
     parts.loop.on('fatal', (error) => error instanceof StoreError || this.#fail(error));
+    parts.loop.on('fork', (fork) => {
+      this.#fork = fork;
+    });
   }
 
   get node(): string | undefined {
@@ -229,8 +235,14 @@ export class Member implements Leadership {
         'the database has lost commits, so a new stream begins',
       );
       await this.#endTerm();
-      await shared.beginStream(lease.head, OPENING);
+      await store.beginStream(lease.head, OPENING);
       return;
+    }
+    const fork = this.#fork;
+    if (fork) {
+      await this.#endTerm();
+      // If this fails, the next leader finds the fork again.
+      return store.beginStream(loop.head, OPENING, fork);
     }
     const isOurs = lease.holder === this.#id;
     const yields = isOurs && this.#succession.mustYield(performance.now());
@@ -294,5 +306,6 @@ export class Member implements Leadership {
     if (!this.#inTerm) return;
     this.#inTerm = false;
     await this.#parts.term.end();
+    this.#fork = undefined;
   }
 }

@@ -19,7 +19,8 @@ const MAX_ORIGINAL_BYTES = 600_000;
 export class Draft {
   readonly changes: Change[] = [];
   readonly deadLetters: DeadLetter[] = [];
-  readonly originals: Original[] = [];
+  /** The raw input, if there is an archive to keep it. */
+  readonly originals: Original[] | undefined;
   readonly outcomes: Outcome[] = [];
   readonly commands = new Map<string, CommandOutcome>();
   readonly wall: Seconds;
@@ -31,12 +32,13 @@ export class Draft {
   readonly #commands: Commands;
   readonly #head: Head;
 
-  constructor(engine: Engine, commands: Commands, head: Head, wall: Seconds) {
+  constructor(engine: Engine, commands: Commands, head: Head, wall: Seconds, archives: boolean) {
     this.#engine = engine;
     this.#commands = commands;
     this.#head = head;
     this.#counted = countedBy(engine);
     this.wall = wall;
+    this.originals = archives ? [] : undefined;
   }
 
   get offsets(): InputOffset[] {
@@ -101,7 +103,8 @@ export class Draft {
     const group = inputs.slice(first, end);
     const arrivals: Arrival[] = [];
     for (const { origin, events, offset, original } of group) {
-      if (original) this.originals.push([this.#entries.length, origin, original.contentType, original.bytes]);
+      if (original)
+        this.originals?.push([this.#entries.length, origin, original.contentType, original.bytes]);
       if (offset) this.#reach(offset);
       if (isCommand(origin)) this.#commands.begin(origin, events.length, this.wall);
       for (const event of events) arrivals.push({ event, origin });
@@ -127,9 +130,10 @@ export class Draft {
 
   #do(step: Step, inputs: readonly Input[] = []): void {
     const engine = this.#engine;
+    const mark = engine.grid.writes.length;
     const result = takeStep(engine, step);
     const time = engine.railway.settings.clock === 'wall' ? this.wall : engine.now;
-    this.#entries.push(entryOf(engine, step, result, time));
+    this.#entries.push(entryOf(engine, step, result, time, mark));
     const { stream, written } = this.#head;
     for (const change of result.changes) {
       this.changes.push({ stream, seq: written.conflicts + this.changes.length + 1, ...change });

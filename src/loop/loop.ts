@@ -14,6 +14,7 @@ import {
   type Store,
   StoreError,
 } from '../../mapstore/store.ts';
+import type { Fork } from '../../mapstore/terms.ts';
 import { Commands } from './commands.ts';
 import { conflictRow } from './conflict-row.ts';
 import { Draft } from './draft.ts';
@@ -66,6 +67,8 @@ interface LoopEvents {
   reload: [readonly OutboxRecord[]];
   /** The store failed, and the batch will be tried again. */
   setback: [StoreError];
+  /** The store turns out to be an older copy that was put back, so whoever leads must begin a new stream. */
+  fork: [Fork];
   /** The loop has stopped leading: it was fenced, or met a fault that it cannot recover from. */
   fatal: [Error];
 }
@@ -241,8 +244,8 @@ export class Loop extends EventEmitter<LoopEvents> {
 
   async #commitOnce(): Promise<void> {
     const started = performance.now();
-    const draft = new Draft(this.engine, this.commands, this.#head, this.#clock.wall());
     const { site, archives } = this.#keeping;
+    const draft = new Draft(this.engine, this.commands, this.#head, this.#clock.wall(), archives);
     let journal: Batch['journal'] = [];
     const proposal = this.engine.grid.propose(
       () => ({ inputs: this.#fill(draft, started), storedAt: this.storeTime }),
@@ -253,10 +256,11 @@ export class Loop extends EventEmitter<LoopEvents> {
     const { inputs, storedAt } = proposal.result;
     const batch: Batch = {
       head: { ...this.head, batch: this.#head.batch + 1, written: draft.written },
+      beginsTerm: !this.#reviewed,
       storedAt,
       changes: proposal.changes.filter(({ map }) => this.durable.has(map)),
       journal,
-      originals: archives ? draft.originals : undefined,
+      originals: draft.originals,
       offsets: draft.offsets,
       outbox: draft.outbox(),
       commands: Array.from(draft.commands, ([id, outcome]) => ({ id, outcome: JSON.stringify(outcome) })),

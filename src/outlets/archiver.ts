@@ -121,6 +121,7 @@ export class Archiver implements Outlet {
     child.on('message', (notice: Notice) => {
       stuck.refresh();
       if ('error' in notice) failure ??= notice;
+      else if ('fork' in notice) this.#loop.emit('fork', notice.fork);
       else {
         this.#reached = notice.reached;
         void this.#release();

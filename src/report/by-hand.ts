@@ -6,7 +6,10 @@ import { readHead } from '../../mapstore/head.ts';
 import { History } from '../../mapstore/history.ts';
 import { fileOf, openDatabase } from '../../mapstore/open.ts';
 import { Reports } from '../../mapstore/reports.ts';
+import { termsIn } from '../../pipelines/archive/terms.ts';
+import { daysOver } from '../../pipelines/report/over.ts';
 import { catchUp } from '../archive/catch-up.ts';
+import { claim } from '../archive/claim.ts';
 import { archiveOf } from '../archive/place.ts';
 import { lacksEarlier, refuseSplit } from '../archive/split.ts';
 import { type Config, storeUrl } from '../config.ts';
@@ -33,6 +36,10 @@ export async function reportByHand(
       throw new Refusal(
         `the archive of network ${config.network} is empty, and the store's earlier commits are not held for it: see --archive`,
       );
+    if (await claim(history, archive))
+      throw new Refusal(
+        'the store is an older copy of the one that wrote the archive: start its service, which begins a new stream, and report after its first round',
+      );
     await Array.fromAsync(catchUp(history, archive, head.batch));
   }
   const archived = await archive.days();
@@ -42,7 +49,7 @@ export async function reportByHand(
       : 'there is no store either: see --data, --store, --archive and --network';
     throw new Refusal(`the archive of network ${config.network} is empty, and ${hint}`);
   }
-  const days = asked ?? [archived.at(-2) ?? archived[0]];
+  const days = asked ?? [(await daysOver(archive, await termsIn(archive))).at(-1) ?? archived[0]];
   const made = await makeReport(config, archive, days, out, database && new Reports(database));
   return { ...made, stored: database !== undefined };
 }

@@ -1,26 +1,28 @@
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Engine } from '../../domain/engine.ts';
 import { addDays, DAY, toIso } from '../../domain/time.ts';
 import { openStore } from '../../mapstore/open.ts';
+import { catchUp } from '../../src/archive/catch-up.ts';
 import { doRound } from '../../src/archive/round.ts';
 import { Loop } from '../../src/loop/loop.ts';
-import { scratchFolder } from '../scratch.ts';
+import { scratchFile, scratchFolder } from '../scratch.ts';
 import { at, DATE, delay, shuttle } from '../service/shuttle.ts';
 import { record } from './records.ts';
 import { archiveAt, everyRecord } from './served.ts';
 
 /** A loop on a store, whose rounds are done by hand in this process. */
-async function leading(clock: 'events' | 'wall' = 'events', lagging = () => false) {
+async function leading(clock: 'events' | 'wall' = 'events', lagging = () => false, archives = true) {
   const data = scratchFolder();
   const store = await openStore(`sqlite:${join(data, 'omloop.db')}`);
   const head = await store.takeOver();
   const engine = new Engine({ clock });
-  const keeping = { site: 'main', archives: true };
+  const keeping = { site: 'main', archives };
   const loop = new Loop(engine, store, head, { wall: () => Date.now() / 1000, lagging }, keeping);
   onTestFinished(() => loop.stop().then(() => store.close()));
   await loop.lead(head);
-  const archive = await archiveAt(join(data, 'archive'));
+  const archive = await archiveAt(join(data, 'omloop-archive'));
   const leader = { ...head, site: 'main', offset: 3600, settings: engine.railway.settings };
   return {
     archive,
@@ -108,9 +110,10 @@ test('old days are dropped though the daily report fails, or the disk is full', 
 
   expect(await round({ archiveDays: 2 }, undefined, failing(archive, 'write'))).toEqual([{ error: 'full' }]);
   expect(await archive.days()).toEqual(['2027-01-02']);
-  expect(
-    await round({ archiveDays: 1, reports: scratchFolder() }, undefined, failing(archive, 'days')),
-  ).toEqual([{ reached: 2 }, { error: 'cannot make the daily report: full', chore: true }]);
+  expect(await round({ archiveDays: 1, reports: scratchFile('reports', 'in the way') })).toEqual([
+    { reached: 2 },
+    { error: expect.stringContaining('cannot make the daily report: cannot write'), chore: true },
+  ]);
   expect(await archive.days()).toEqual([DATE]);
 });
 
@@ -120,6 +123,18 @@ test('an event clock that has jumped ahead drops no day that is still young', as
   await archive.write([addDays(today, -40), today].map((day) => record(1, 0, { day })));
   await round({ archiveDays: 30 }, Date.now() / 1000 + 3650 * DAY);
   expect(await archive.days()).toEqual([today]);
+});
+
+test('raw input is collected only for an archive', async () => {
+  const { loop, submit } = await leading('events', undefined, false);
+  const [[{ draft }]] = await Promise.all([once(loop, 'commit'), submit(shuttle(), Buffer.from('raw'))]);
+  expect([draft.outcomes.length, draft.originals]).toEqual([7, undefined]);
+});
+
+test('a round writes nothing beyond its batch, where a term may have begun that it has not claimed', async () => {
+  const { archive, history, submit } = await leading();
+  for (const events of [shuttle(), [delay(10)]]) await submit(events);
+  expect(await Array.fromAsync(catchUp(history, archive, 2))).toEqual([2]);
 });
 
 test("a leader of an earlier stream cannot move this one's cursor", async () => {

@@ -61,6 +61,7 @@ export function fullBatch(head: Head, storedAt = 1000): Batch {
   return batchAfter(
     { ...head, written, published: head.written },
     {
+      beginsTerm: seq === 1,
       storedAt,
       changes: [put('9547', { seq })],
       journal: [{ tick: seq }],

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { backUpStore, restoreStore } from '../../mapstore/backup.ts';
+import { packr } from '../../mapstore/batch-statements.ts';
 import { openDatabase, openStore } from '../../mapstore/open.ts';
 import { Reports } from '../../mapstore/reports.ts';
 import {
@@ -12,6 +13,7 @@ import {
   OFFSETS,
   OUTBOX,
   REPORT_TABLES,
+  TERMS,
 } from '../../mapstore/tables.ts';
 import { scratchFolder } from '../scratch.ts';
 import {
@@ -262,6 +264,27 @@ export function storeContract(freshUrl: () => string | Promise<string>) {
 
     expect(await seqsOf()).toEqual(['2027-01-04 1', '2027-01-05 1', '2027-01-05 2']);
     expect(await reports.daysOver()).toEqual(['2027-01-04', '2027-01-05']);
+    await reports.reopen('2027-01-04');
+    expect(await reports.daysOver()).toEqual(['2027-01-05']);
+  });
+
+  test("a fork's commits are read in a stream of their own, and the store goes on in another", async () => {
+    const { store, head: first } = await started();
+    let head = first;
+    for (const _ of [1, 2, 3]) {
+      const batch = { ...fullBatch(head), journal: [{ stream: first.stream }] };
+      await store.commit(batch);
+      head = batch.head;
+    }
+
+    await store.beginStream(head, { map: 'conflicts' }, { stream: first.stream, batch: 2 });
+
+    const terms = await store.history.terms();
+    const streams = terms.map(({ stream }) => stream);
+    const rows = (await Array.fromAsync(store.history.unarchived())).flat();
+    expect([terms.map(({ batch }) => batch), new Set(streams).size]).toEqual([[1, 2, 4], 3]);
+    expect(rows.map(({ journal }) => packr.unpack(journal)[0].stream)).toEqual(streams.with(2, streams[1]));
+    expect(await store.head()).toMatchObject({ stream: streams[2], published: { 'dead-letters': 0 } });
   });
 
   test('each network has its own reports', async () => {
@@ -300,7 +323,7 @@ export function storeContract(freshUrl: () => string | Promise<string>) {
     expect(await backUpStore(url, back)).toEqual({ stream, batch: 1 });
     await restoreStore(copy, back, opening);
 
-    for (const table of [ENTRIES, OFFSETS, JOURNAL, COMMANDS, CONFLICTS, ...REPORT_TABLES])
+    for (const table of [ENTRIES, OFFSETS, JOURNAL, TERMS, COMMANDS, CONFLICTS, ...REPORT_TABLES])
       expect(await rowsOf(copy, table)).toEqual(await rowsOf(source, table));
     expect(await rowsOf(copy, OUTBOX)).toEqual([['dead-letters', 1, 1000, null, '{"seq":1}']]);
   });

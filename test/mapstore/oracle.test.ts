@@ -94,6 +94,8 @@ test('the driver takes every statement and bind, and none is known to fail on 19
   await Promise.all([reports.replace(...reportOn('2027-01-04')), reports.daysOver()]);
 
   expect(calls.filter(({ sql }) => /^INSERT/.test(sql))).toHaveLength(TABLES.length + 1);
+  await store.beginStream(head, { map: 'conflicts' }, { stream: head.stream, batch: 1 });
+  await reports.reopen('2027-01-04');
   for (const { sql, binds } of calls) {
     const parsed = new Statement();
     parsed._prepare(sql);

@@ -82,9 +82,11 @@ test('a day is over once there is a later one', async () => {
 });
 
 test('what a restore on a later day undid is left out, whichever days are asked for', async () => {
+  const line = Object.entries({ "o'ld": 1, new: 3 });
+  const term = ['term', { body: JSON.stringify({ stream: 'new', batch: 3, began: 1, born: 0, line }) }];
   const { reportsOn } = await archiveWith(
     ...[1, 2, 3, 4].map((batch) => commit("o'ld", batch, `${DAY}T0${batch}:00`, applied())),
-    commit('new', 3, '2027-01-06T08:00', applied(), applied()),
+    commit('new', 3, '2027-01-06T08:00', term, applied(), applied()),
   );
 
   const [alone] = await reportsOn(DAY);
@@ -95,14 +97,24 @@ test('what a restore on a later day undid is left out, whichever days are asked 
   expect([later.undone, byKind(later)]).toEqual([0, [['trip.delayed', 2, 0, 0, 0]]]);
 });
 
+// Each stream is named by its line: `a1 b50` is stream b, which left a at batch 50. Terms come a second apart.
 test.each([
-  ['a restore', [1, 50], { 0: 50 }],
-  ['the same backup twice', [1, 50, 50], { 0: 50, 1: 50 }],
-  ['an older backup next', [1, 50, 20], { 0: 20, 1: 20 }],
-  ['two promotions', [1, 20, 50], { 0: 20, 1: 50 }],
-  ['a new store, and a restore of that', [1, 1, 50], { 1: 50 }],
-  ['a restore, and then a new store', [1, 50, 1], { 0: 50 }],
-])('the cuts after %s', (_, batches, cuts) => {
-  const starts = batches.map((batch, time) => ({ stream: String(time), batch, time }));
-  expect(Object.fromEntries(cutsAmong(starts.toReversed()))).toEqual(cuts);
+  ['a restart', ['a1', 'a1'], {}],
+  ['a restore', ['a1', 'a1 b50'], { a: 50 }],
+  ['the same backup twice', ['a1', 'a1 b50', 'a1 c50'], { a: 50, b: 50 }],
+  ['an older backup next', ['a1', 'a1 b50', 'a1 c20'], { a: 20, b: 50 }],
+  ['a newer backup next', ['a1', 'a1 b20', 'a1 c50'], { a: 50, b: 20 }],
+  ['two promotions', ['a1', 'a1 b20', 'a1 b20 c50'], { a: 20, b: 50 }],
+  ['a new store, and a restore of that', ['a1', 'b1', 'b1 c50'], { b: 50 }],
+  ['a restore, and then a new store', ['a1', 'a1 b50', 'c1'], { a: 50 }],
+  ['a new store, and a restore of the old', ['a1', 'b1', 'a1 c50'], { a: 50, b: 1 }],
+  ['a new store, and the old one again', ['a1', 'b1', 'a1'], { b: 1 }],
+  ['a restore, and the old store again', ['a1', 'a1 b50', 'a1'], { b: 50 }],
+])('the cuts after %s', (_, lines, cuts) => {
+  const terms = lines.map((text, began) => {
+    const line = text.split(' ').map((part) => [part[0], Number(part.slice(1))]);
+    const [stream, batch] = line.at(-1);
+    return { stream, batch, line, began, born: lines.indexOf(text.split(' ')[0]) };
+  });
+  expect(Object.fromEntries(cutsAmong(terms))).toEqual(cuts);
 });

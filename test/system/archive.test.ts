@@ -113,3 +113,36 @@ test('a backlog survives a restore into PostgreSQL, where a follower passes inpu
   expect(await postgres.sql('SELECT batch FROM omloop_unarchived', store)).toEqual([]);
   await follower.stop('SIGTERM');
 });
+
+test('PostgreSQL that has gone back in time while no node ran begins a new stream, and loses nothing', async () => {
+  const postgres = await startPostgres();
+  onTestFinished(() => postgres.close());
+  const [place, store] = [scratchFolder(), await postgres.freshUrl()];
+  async function run(url, ...commands) {
+    const service = await serve(place, '--store', url);
+    const released = () =>
+      eventually(async () => expect(await postgres.sql('TABLE omloop_unarchived', url)).toEqual([]));
+    await released();
+    for (const events of commands) await service.command(events);
+    await released();
+    const { stream } = await service.get('/api/conflicts');
+    expect(await service.stop('SIGTERM')).toMatchObject({ code: 0, stderr: '' });
+    return stream;
+  }
+  const first = await serve(place, '--store', store);
+  await first.command(shuttle());
+  await first.stop('SIGTERM');
+  const name = new URL(store).pathname.slice(1);
+  await postgres.sql(`CREATE DATABASE earlier TEMPLATE ${name}`);
+  const before = await run(store, delay(10), delay(11));
+
+  const after = await run(store.replace(name, 'earlier'), delay(20));
+
+  const events = (await everyRecord(await archiveAt(place), 'event')).filter(({ seconds }) => seconds);
+  expect(after).not.toBe(before);
+  expect(events.sort((a, b) => a.seconds - b.seconds)).toMatchObject([
+    { stream: before, seconds: 600 },
+    { stream: before, seconds: 660 },
+    { stream: after, seconds: 1200 },
+  ]);
+});
