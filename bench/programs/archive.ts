@@ -13,8 +13,6 @@ export interface Order {
   readonly store: string;
   readonly place: string;
   readonly network: string;
-  /** How much of the backlog, by its commits. */
-  readonly share: number;
   /** Whether all is read back afterwards. */
   readonly checks: boolean;
 }
@@ -25,11 +23,10 @@ export interface Written {
   readonly checksum?: number;
 }
 
-const { side, store, place, network, share, checks }: Order = JSON.parse(process.argv[2]);
+const { side, store, place, network, checks }: Order = JSON.parse(process.argv[2]);
 const history = new History(await openDatabase(store, { readonly: true }));
 const archive = await openArchive(place, network);
 
-const upTo = share * (await history.held());
 let events = 0;
 
 function drain(into: Pick<Archive, 'write'>): Promise<unknown> {
@@ -37,7 +34,7 @@ function drain(into: Pick<Archive, 'write'>): Promise<unknown> {
     for (const { kind } of records) if (kind === 'event' || kind === 'decision') events++;
     return into.write(records);
   };
-  return Array.fromAsync(catchUp(history, { write } as Archive, upTo));
+  return Array.fromAsync(catchUp(history, { write }, Infinity));
 }
 
 /** The peer has the records, and whatever else it needs, ready before the clock starts. */

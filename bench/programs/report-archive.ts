@@ -7,9 +7,10 @@ import { join } from 'node:path';
 import { Engine } from '../../domain/engine.ts';
 import { openStore } from '../../mapstore/open.ts';
 import { openDuckDb } from '../../pipelines/archive/duckdb.ts';
-import { PARQUET_FORMAT } from '../../pipelines/archive/duckdb-records.ts';
+import { withFacets } from '../../pipelines/archive/duckdb-facets.ts';
+import { copyOf } from '../../pipelines/archive/duckdb-records.ts';
 import { openArchive } from '../../pipelines/archive/open.ts';
-import { currentFiles, nameOf, partitionOf, quoted, scanOf } from '../../pipelines/archive/parquet-files.ts';
+import { currentFiles, nameOf, partitionOf, scanOf } from '../../pipelines/archive/parquet-files.ts';
 import type { RecordKind } from '../../pipelines/archive/record.ts';
 import { decodeEvents } from '../../pipelines/decode.ts';
 import { catchUp } from '../../src/archive/catch-up.ts';
@@ -55,7 +56,7 @@ async function multiply(kind: RecordKind, given?: number): Promise<number> {
   await using duckDb = await openDuckDb({ megabytes: 4000 });
   const files = currentFiles(sample, input.date, kind);
   const { rowsChanged: rows } = await duckDb.connection.run(
-    `CREATE TABLE sample (n) AS SELECT row_number() OVER () - 1, * FROM ${scanOf(files)}`,
+    `CREATE TABLE sample (n) AS SELECT row_number() OVER () - 1, * EXCLUDE (facets) FROM ${scanOf(files)}`,
   );
   const copies = given ?? Math.ceil(input.events / rows);
   const weight = copies * files.reduce((sum, file) => sum + file.weight, 0);
@@ -73,14 +74,13 @@ async function multiply(kind: RecordKind, given?: number): Promise<number> {
         last: { ...key, index: copies * stretch },
         weight: FILE_WEIGHT,
       };
-      await connection.run(`COPY (
-        SELECT sample.* EXCLUDE (n) REPLACE (
+      const records = `SELECT sample.* EXCLUDE (n) REPLACE (
           ${batch}::BIGINT AS batch, (copy * ${stretch} + n % ${stretch})::INTEGER AS index,
           line || '-' || copy % ${NETWORKS} AS line, station || '-' || copy % ${NETWORKS} AS station,
           seconds + hash(n, copy) % 90 AS seconds,
           if(status = 'applied' AND hash(copy, n) % 100 = 0, 'superseded', status) AS status)
-        FROM range(${copies}) copies (copy) CROSS JOIN (FROM sample WHERE n >= ${(batch - 1) * stretch} AND n < ${batch * stretch}) sample
-      ) TO ${quoted(join(partition, nameOf(span)))} (${PARQUET_FORMAT})`);
+        FROM range(${copies}) copies (copy) CROSS JOIN (FROM sample WHERE n >= ${(batch - 1) * stretch} AND n < ${batch * stretch}) sample`;
+      await connection.run(copyOf(withFacets(records), join(partition, nameOf(span))));
     }
   }
 

@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { startCassandra } from '../../test/servers/cassandra.ts';
-import { startKafka } from '../../test/servers/kafka.ts';
+import { type Backlog, timeBacklog, withBacklog } from '../backlog.ts';
 import type { Bench, Compare, Comparison } from '../comparison.ts';
 import { runCompiled } from '../compiled.ts';
 import { withEnds } from '../ends.ts';
-import { catchUp, type InputTopic, inputTopic, reading } from '../kafka.ts';
+import { reading } from '../kafka.ts';
 import type { Order, Written } from '../programs/archive.ts';
 import { startServe, untilStored } from '../service.ts';
 
@@ -18,15 +18,8 @@ const RATE = { row: 13, unit: 'events/s', better: 'higher' } as const;
 export const compare: Compare = async (bench) => {
   const day = await bench.day(1);
   const data = join(bench.folder, randomUUID());
-  const detection = await withEnds(async (ends) => {
-    const { brokers, stop } = await startKafka();
-    ends.push(stop);
-    const input = await inputTopic(brokers);
-    ends.push(input.close);
-    await input.fill(day.plan);
-    const planEvents = input.sent;
-    await input.fill(day.live);
-
+  const detection = await withBacklog(day, async (backlog) => {
+    const { input } = backlog;
     // With its archive out of reach, a store keeps the whole day for it.
     const holding = await startServe([
       '--data',
@@ -36,24 +29,23 @@ export const compare: Compare = async (bench) => {
       join(day.plan, 'none'),
     ]);
     await untilStored(holding.url, input.sent).finally(holding.stop);
-    return compareDetection(bench, input, planEvents);
+    return compareDetection(bench, backlog);
   });
 
   const store = `sqlite:${join(data, 'omloop.db')}`;
-  const files = { store, place: join(data, 'archive'), share: 1 };
+  const files = { store, place: join(data, 'archive') };
   const parquet = await compareWriting(bench, files, 'A day from the journal to Parquet', 'DuckDB');
   const cassandra = await withEnds(async (ends) => {
     const { url, stop } = await startCassandra();
     ends.push(stop);
-    const half = { store, place: url, share: 1 / 2 };
-    return compareWriting(bench, half, 'Half a day from the journal to Cassandra', 'Its driver');
+    return compareWriting(bench, { store, place: url }, 'A day from the journal to Cassandra', 'Its driver');
   });
   return [...parquet, ...cassandra, detection];
 };
 
 async function compareWriting(
   { runs }: Bench,
-  order: Pick<Order, 'store' | 'place' | 'share'>,
+  order: Pick<Order, 'store' | 'place'>,
   work: string,
   driver: string,
 ): Promise<Comparison[]> {
@@ -75,28 +67,15 @@ async function compareWriting(
 }
 
 /** Rounds follow each other with hardly a pause, where by default there are five minutes between them. */
-async function compareDetection(bench: Bench, input: InputTopic, planEvents: number): Promise<Comparison> {
-  async function timeDay(...options: string[]): Promise<{ rate: number; changes: number }> {
-    const service = await catchUp(input, bench.folder, options);
-    try {
-      const before = (await untilStored(service.url, planEvents)).input.applied;
-      const started = performance.now();
-      const { seq, outlets } = await untilStored(service.url, input.sent);
-      const rate = (1000 * (input.sent - before)) / (performance.now() - started);
-      if (outlets?.[0].error) throw new Error(outlets[0].error);
-      return { rate, changes: seq };
-    } finally {
-      await service.stop();
-    }
-  }
+async function compareDetection(bench: Bench, backlog: Backlog): Promise<Comparison> {
   const turns = [];
   for (let run = 0; run < bench.runs; run++) {
     const place = join(bench.folder, randomUUID());
-    const off = await timeDay('--archive', 'off');
-    const on = await timeDay('--archive', place, '--archive-every', '1');
+    const off = await timeBacklog(backlog, bench.folder, ['--archive', 'off']);
+    const on = await timeBacklog(backlog, bench.folder, ['--archive', place, '--archive-every', '1']);
     if (!existsSync(place)) throw new Error('nothing was archived while the day was timed');
     if (on.changes !== off.changes) throw new Error('the archive changed what was detected');
-    turns.push({ ours: on.rate, peer: off.rate });
+    turns.push({ ours: on.eventsPerSecond, peer: off.eventsPerSecond });
   }
   const work = 'Catching up on a day from Kafka, while archiving to Parquet';
   return { ...RATE, work, peer: 'Omloop with no archive', target: 0.9, turns };

@@ -1,14 +1,6 @@
 import type { Selection } from './archive.ts';
-import {
-  bandOf,
-  KEY_BYTES,
-  partitionKey,
-  spanOf,
-  type Volume,
-  volumeKey,
-  volumeOf,
-} from './cassandra-rows.ts';
-import type { Insert, Row, Session } from './cassandra-session.ts';
+import { bandOf, partitionKey, spanOf, type Volume, volumeKey, volumeOf } from './cassandra-keys.ts';
+import { type Insert, KEY_BYTES, type Row, type Session } from './cassandra-session.ts';
 import type { ArchiveRecord } from './record.ts';
 
 /** The partitions that hold one span of batches. */
@@ -27,23 +19,26 @@ export class Directory {
     this.#network = network;
   }
 
-  /** Lists the partitions of these records, and gives each one's. */
-  async add(records: readonly ArchiveRecord[]): Promise<string[]> {
-    const [volumes, partitions] = [new Map<string, Insert>(), new Map<string, Insert>()];
-    const keys = records.map(({ day, kind, stream, batch, index }) => {
+  /** Lists the partitions of these records, and gives the records of each. */
+  async add(records: readonly ArchiveRecord[]): Promise<Map<string, ArchiveRecord[]>> {
+    const volumes = new Map<string, Insert>();
+    const partitions: Insert[] = [];
+    const held = new Map<string, ArchiveRecord[]>();
+    for (const run of runsOf(records)) {
+      const [{ day, kind, stream, batch, index }] = run;
       const [span, band] = [spanOf(batch), bandOf(index)];
       const volume = volumeOf(span);
       const inVolume = volumeKey(this.#network, { day, kind, stream, volume });
       const key = partitionKey(inVolume, span, band);
-      if (!partitions.has(key)) {
+      if (!held.has(key)) {
         volumes.set(inVolume, { values: [this.#network, day, kind, stream, volume], bytes: KEY_BYTES });
-        partitions.set(key, { values: [inVolume, BigInt(span), band], bytes: KEY_BYTES });
+        partitions.push({ values: [inVolume, BigInt(span), band], bytes: KEY_BYTES });
       }
-      return key;
-    });
+      held.getOrInsert(key, []).push(...run);
+    }
     await this.#session.insert('days', ['network', 'day', 'kind', 'stream', 'volume'], [...volumes.values()]);
-    await this.#session.insert('partitions', ['volume', 'span', 'band'], [...partitions.values()]);
-    return keys;
+    await this.#session.insert('partitions', ['volume', 'span', 'band'], partitions);
+    return held;
   }
 
   async days(): Promise<string[]> {
@@ -85,4 +80,21 @@ export class Directory {
     const query = `SELECT day, kind, stream, volume FROM ${this.#session.table('days')} WHERE network = ? AND day = ?`;
     return this.#session.run(query, this.#network, day) as Promise<(Row & Volume)[]>;
   }
+}
+
+/** Neighbours that share a row, and so need only one key made. */
+function runsOf(records: readonly ArchiveRecord[]): ArchiveRecord[][] {
+  const runs: ArchiveRecord[][] = [];
+  let first: ArchiveRecord | undefined;
+  for (const record of records) {
+    const { day, kind, stream, batch, index } = record;
+    const isAlike =
+      first?.batch === batch && first.kind === kind && first.day === day && first.stream === stream;
+    if (!isAlike || bandOf(first?.index ?? 0) !== bandOf(index)) {
+      runs.push([]);
+      first = record;
+    }
+    runs[runs.length - 1].push(record);
+  }
+  return runs;
 }

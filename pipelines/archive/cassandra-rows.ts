@@ -1,83 +1,78 @@
-// Where a record lies, and in what form. That follows from the record alone, so a repeated write lands on the same
-// rows. None of these numbers can change while an archive exists.
+// Both the driver and the server pay by the row and the column, so a row has all of a commit's records in its partition.
+// Its key has the first and the last of them: one that is written again is the same, or lies beside it.
 
 import { pack, unpack } from 'msgpackr';
 import type { Selection } from './archive.ts';
-import type { Insert, Row } from './cassandra-session.ts';
-import type { ArchiveRecord, RecordKind } from './record.ts';
+import { largeKey, type Volume } from './cassandra-keys.ts';
+import { type Insert, KEY_BYTES, type Row } from './cassandra-session.ts';
+import type { ArchiveRecord } from './record.ts';
 
-/** A partition holds one span of batches and one band of indexes: 16,384 rows at most, however large the commits. */
-export const SPAN_BATCHES = 256;
-export const BAND_INDEXES = 64;
+export type Content = Pick<ArchiveRecord, 'body' | 'raw'>;
 
-/** A volume is one partition of the directory. */
-const VOLUME_SPANS = 4096;
+/** A record as its row has it, and where its content is if that is large. */
+export type Found = readonly [
+  record: ArchiveRecord,
+  large?: { readonly key: string; readonly bytes: number },
+];
 
-/** Beyond this a record's `body` and `raw` get a partition to themselves, in parts. */
-const ROW_BYTES = 4096;
+/** Beyond this a record's content gets a partition to itself, in parts. */
+const CONTENT_BYTES = 4096;
 const PART_BYTES = 2 ** 20;
-
-/** What a row takes in a batch besides its content. */
-export const KEY_BYTES = 150;
-
-/** One day, kind and stream, for about a million batches. */
-export interface Volume {
-  readonly day: string;
-  readonly kind: RecordKind;
-  readonly stream: string;
-  readonly volume: number;
-}
-
-export const spanOf = (batch: number): number => Math.floor(batch / SPAN_BATCHES);
-export const bandOf = (index: number): number => Math.floor(index / BAND_INDEXES);
-export const volumeOf = (span: number): number => Math.floor(span / VOLUME_SPANS);
-
-export const volumeKey = (network: string, { day, kind, stream, volume }: Volume): string =>
-  `${network}/${day}/${kind}/${stream}/${volume}`;
-export const partitionKey = (volume: string, span: number, band: number): string =>
-  `${volume}/${span}/${band}`;
-export const largeKey = (partition: string, batch: number, index: number): string =>
-  `${partition}/${batch}/${index}`;
 
 export const RECORD_COLUMNS = [
   'partition',
   '"batch"',
-  'position',
+  'first',
+  'last',
   'details',
   'subjects',
-  'body',
-  'raw',
+  'contents',
   'large',
 ];
 export const LARGE_COLUMNS = ['record', 'part', 'bytes'];
 
-/** A record's own row, and its rows in the table of large ones. */
-export function rowsOf(partition: string, record: ArchiveRecord): [row: Insert, parts: Insert[]] {
-  const { day, kind, stream, batch, index, body, raw, ...rest } = record;
-  // Both the driver and the server pay by the column.
-  const details = JSON.stringify(rest);
-  const subjects = subjectsOf(record);
-  // The driver would write an empty list as null, which is a tombstone.
-  const start = [partition, BigInt(batch), index, details, subjects.length > 0 ? subjects : undefined];
-  const briefBytes = KEY_BYTES + Buffer.byteLength(details) + Buffer.byteLength(subjects.join());
-  const bytes = briefBytes + Buffer.byteLength(body ?? '') + (raw?.length ?? 0);
-  if (bytes <= ROW_BYTES) {
-    const buffer = raw && Buffer.from(raw.buffer, raw.byteOffset, raw.length);
-    return [{ values: [...start, body, buffer, undefined], bytes }, []];
-  }
-  const packed = pack({ ...(body !== undefined && { body }), ...(raw && { raw }) });
-  const parts = Array.from({ length: Math.ceil(packed.length / PART_BYTES) }, (_, part) => ({
-    values: [
-      largeKey(partition, batch, index),
-      part,
-      packed.subarray(part * PART_BYTES, (part + 1) * PART_BYTES),
-    ],
-    bytes: PART_BYTES,
-  }));
-  return [{ values: [...start, undefined, undefined, packed.length], bytes: briefBytes }, parts];
+/** The rows of the records of one partition, and of their large contents. */
+export function rowsOf(
+  partition: string,
+  records: readonly ArchiveRecord[],
+): [rows: Insert[], parts: Insert[]] {
+  const parts: Insert[] = [];
+  const rows = Array.from(
+    Map.groupBy(records, ({ batch }) => batch),
+    ([batch, ofBatch]) => {
+      const large: Record<number, number> = {};
+      const contents = ofBatch.map(({ index, body, raw }) => {
+        if (Buffer.byteLength(body ?? '') + (raw?.length ?? 0) <= CONTENT_BYTES)
+          return [body ?? null, raw ?? null];
+        const packed = pack([body ?? null, raw ?? null]);
+        large[index] = packed.length;
+        parts.push(...partsOf(largeKey(partition, batch, index), packed));
+        return [];
+      });
+      const details = JSON.stringify(ofBatch.map(({ day, kind, stream, batch, body, raw, ...rest }) => rest));
+      const subjects = [...new Set(ofBatch.flatMap(subjectsOf))];
+      const packed = pack(contents);
+      const key = [partition, BigInt(batch), ofBatch[0].index, ofBatch[ofBatch.length - 1].index];
+      // The driver would write an empty collection as null, which is a tombstone.
+      const values = [...key, details, unlessEmpty(subjects), packed, unlessEmpty(large)];
+      return { values, bytes: KEY_BYTES + 2 * details.length + packed.length };
+    },
+  );
+  return [rows, parts];
 }
 
-function subjectsOf({ trips = [], units = [], conflict }: Partial<ArchiveRecord>): string[] {
+function partsOf(key: string, packed: Buffer): Insert[] {
+  return Array.from({ length: Math.ceil(packed.length / PART_BYTES) }, (_, part) => ({
+    values: [key, part, packed.subarray(part * PART_BYTES, (part + 1) * PART_BYTES)],
+    bytes: PART_BYTES,
+  }));
+}
+
+function unlessEmpty(collection: object): object | undefined {
+  return Object.keys(collection).length > 0 ? collection : undefined;
+}
+
+export function subjectsOf({ trips = [], units = [], conflict }: Partial<ArchiveRecord>): string[] {
   return [
     ...trips.map((trip) => `trip ${trip}`),
     ...units.map((unit) => `unit ${unit}`),
@@ -85,31 +80,29 @@ function subjectsOf({ trips = [], units = [], conflict }: Partial<ArchiveRecord>
   ];
 }
 
-/** What a row's `subjects` must hold to be selected. */
+/** The subjects that a record must have to be selected. */
 export function subjectsAsked({ trip, unit, conflict }: Selection): string[] {
   const listed = (id?: string): string[] => (id === undefined ? [] : [id]);
   return subjectsOf({ trips: listed(trip), units: listed(unit), conflict });
 }
 
-export function recordOf({ day, kind, stream }: Volume, row: Row): ArchiveRecord {
-  const record = {
-    day,
-    kind,
-    stream,
-    batch: Number(row.batch),
-    index: row.position,
-    ...JSON.parse(row.details),
-  };
-  if (typeof row.body === 'string') record.body = row.body;
-  if (row.raw) record.raw = row.raw;
-  return record;
+/** The row may have been read without `contents` and `large`. */
+export function foundIn({ day, kind, stream }: Volume, partition: string, row: Row): Found[] {
+  const batch = Number(row.batch);
+  const contents = row.contents ? unpack(row.contents) : [];
+  return (JSON.parse(row.details) as ArchiveRecord[]).map((details, at) => {
+    const record = Object.assign({ day, kind, stream, batch }, details, contentOf(contents[at] ?? []));
+    const bytes = row.large?.[details.index];
+    return [record, bytes && { key: largeKey(partition, batch, details.index), bytes }];
+  });
 }
 
 /** A large record's content, unless a part of it has yet to be written. */
-export function contentOf(
-  parts: readonly Row[],
-  bytes: number,
-): Pick<ArchiveRecord, 'body' | 'raw'> | undefined {
+export function largeContentOf(parts: readonly Row[], bytes: number): Content | undefined {
   const packed = Buffer.concat(parts.map((part) => part.bytes));
-  return packed.length === bytes ? unpack(packed) : undefined;
+  return packed.length === bytes ? contentOf(unpack(packed)) : undefined;
+}
+
+function contentOf([body, raw]: [string | null, Uint8Array | null]): Content {
+  return { ...(typeof body === 'string' && { body }), ...(raw && { raw }) };
 }

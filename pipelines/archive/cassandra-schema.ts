@@ -2,12 +2,12 @@ import { hash } from 'node:crypto';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Session } from './cassandra-session.ts';
 
-/** Each table but the last lists the partitions of the next. `cassandra-rows.ts` makes their keys. */
+/** Each table but the last lists the partitions of the next. `cassandra-keys.ts` makes their keys. */
 const TABLES = {
   days: 'network text, day text, kind text, stream text, volume int, PRIMARY KEY (network, day, kind, stream, volume)',
   partitions: 'volume text, span bigint, band int, PRIMARY KEY (volume, span, band)',
-  records: `partition text, "batch" bigint, position int, details text, subjects frozen<list<text>>,
-    body text, raw blob, large int, PRIMARY KEY (partition, "batch", position)`,
+  records: `partition text, "batch" bigint, first int, last int, details text, subjects frozen<list<text>>,
+    contents blob, large frozen<map<int, int>>, PRIMARY KEY (partition, "batch", first, last)`,
   large: 'record text, part int, bytes blob, PRIMARY KEY (record, part)',
 };
 

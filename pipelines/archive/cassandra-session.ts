@@ -16,6 +16,9 @@ export interface Insert {
 
 const { consistencies, protocolVersion, responseErrorCodes } = cassandra.types;
 
+/** What a row takes in a batch besides its content. */
+export const KEY_BYTES = 150;
+
 /** Below the 50 KiB at which a server refuses a batch by default. */
 const BATCH_BYTES = 40_000;
 const BATCH_ROWS = 100;

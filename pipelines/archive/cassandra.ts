@@ -1,7 +1,8 @@
 import type { Archive } from './archive.ts';
 import { Directory } from './cassandra-directory.ts';
+import { largeKey } from './cassandra-keys.ts';
 import { readRecords } from './cassandra-reader.ts';
-import { LARGE_COLUMNS, largeKey, RECORD_COLUMNS, rowsOf } from './cassandra-rows.ts';
+import { LARGE_COLUMNS, RECORD_COLUMNS, rowsOf } from './cassandra-rows.ts';
 import { prepareSchema } from './cassandra-schema.ts';
 import { inParallel, Session } from './cassandra-session.ts';
 import { readCassandraUrl } from './cassandra-url.ts';
@@ -18,17 +19,16 @@ export async function openCassandra(url: string, network: string): Promise<Archi
   return {
     // A row is written before what it points to, and dropped after it, so nothing is ever out of retention's reach.
     async write(records) {
-      const partitions = await directory.add(records);
-      const rows = records.map((record, index) => rowsOf(partitions[index], record));
+      const made = Array.from(await directory.add(records), ([partition, held]) => rowsOf(partition, held));
       await session.insert(
         'records',
         RECORD_COLUMNS,
-        rows.map(([row]) => row),
+        made.flatMap(([rows]) => rows),
       );
       await session.insert(
         'large',
         LARGE_COLUMNS,
-        rows.flatMap(([, parts]) => parts),
+        made.flatMap(([, parts]) => parts),
       );
     },
     async dropBefore(first) {
@@ -48,15 +48,11 @@ export async function openCassandra(url: string, network: string): Promise<Archi
 
 async function dropPartition(session: Session, partition: string): Promise<void> {
   const from = `FROM ${session.table('records')} WHERE partition = ?`;
-  const large = await session.run(
-    `SELECT "batch", position ${from} AND large > 0 ALLOW FILTERING`,
-    partition,
+  const large = (await session.run(`SELECT "batch", large ${from}`, partition)).flatMap((row) =>
+    Object.keys(row.large ?? {}).map((index) => largeKey(partition, Number(row.batch), Number(index))),
   );
-  await inParallel(large, ({ batch, position }) =>
-    session.run(
-      `DELETE FROM ${session.table('large')} WHERE record = ?`,
-      largeKey(partition, Number(batch), position),
-    ),
+  await inParallel(large, (key) =>
+    session.run(`DELETE FROM ${session.table('large')} WHERE record = ?`, key),
   );
   await session.run(`DELETE ${from}`, partition);
 }

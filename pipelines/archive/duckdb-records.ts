@@ -23,6 +23,7 @@ import {
   VARCHAR,
 } from '@duckdb/node-api';
 import { DAY } from '../../domain/time.ts';
+import { withFacets } from './duckdb-facets.ts';
 import { quoted } from './parquet-files.ts';
 import type { ArchiveRecord } from './record.ts';
 
@@ -68,7 +69,7 @@ const COLUMNS: Readonly<Record<keyof ArchiveRecord, Column>> = {
 
 export const FIELDS = Object.keys(COLUMNS) as readonly (keyof ArchiveRecord)[];
 
-export const PARQUET_FORMAT = 'FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false';
+const PARQUET_FORMAT = 'FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false';
 
 /** DuckDB's vector size. */
 const CHUNK_ROWS = 2048;
@@ -125,7 +126,7 @@ export async function copyRecords(
   try {
     await appendRecords(connection, table, records, varying);
     await connection.run(
-      copyOf(`SELECT ${columns} FROM ${table}`, path),
+      copyOf(withFacets(`SELECT ${columns} FROM ${table}`), path),
       shared.map((field) => cellOf(field)(first)),
       shared.map((field) => COLUMNS[field].type),
     );

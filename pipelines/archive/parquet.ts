@@ -20,8 +20,6 @@ import {
 import { ParquetFolder } from './parquet-folder.ts';
 import { type ArchiveRecord, RECORD_KINDS } from './record.ts';
 
-export { PARQUET_FORMAT } from './duckdb-records.ts';
-
 const BRIEF_FIELDS = FIELDS.filter((field) => field !== 'body' && field !== 'raw');
 
 const CONDITIONS = {

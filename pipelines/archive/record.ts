@@ -9,6 +9,7 @@ export const RECORD_KINDS = [
   'commit',
   'snapshot',
   'entries',
+  'term',
 ] as const;
 
 export type RecordKind = (typeof RECORD_KINDS)[number];
@@ -16,18 +17,20 @@ export type RecordKind = (typeof RECORD_KINDS)[number];
 /**
  * One thing that happened. `day`, `kind`, `stream`, `batch` and `index` are its key.
  *
- * | `kind`     | `type`       | `status`                                     | `seconds`       | `body`     | `raw`           |
- * | ---------- | ------------ | -------------------------------------------- | --------------- | ---------- | --------------- |
- * | `input`    | Content type |                                              |                 |            | As it came      |
- * | `event`    | Its type     | `applied`, `superseded`, `waiting`, `rejected` | A report's delay | The event |                 |
- * | `decision` | The same, for what a controller decides or says |           |                 |            |                 |
- * | `change`   | Its kind     | `opened`, `updated`, `resolved`, `overtaken` | Time it was open | The change |                |
- * | `arrival`  |              |                                              | The delay       |            |                 |
- * | `commit`   |              |                                              |                 |            | Its `Journal`   |
- * | `snapshot` |              |                                              |                 | `Snapshot` |                 |
- * | `entries`  |              |                                              |                 |            | `StoredEntry[]` |
+ * | `kind`     | `type`       | `status`                                       | `seconds`        | `body`     | `raw`           |
+ * | ---------- | ------------ | ---------------------------------------------- | ---------------- | ---------- | --------------- |
+ * | `input`    | Content type |                                                |                  |            | As it came      |
+ * | `event`    | Its type     | `applied`, `superseded`, `waiting`, `rejected` | A report's delay | The event  |                 |
+ * | `decision` | Its type     | The same                                       |                  | The event  |                 |
+ * | `change`   | Its kind     | `opened`, `updated`, `resolved`, `overtaken`   | Time it was open | The change |                 |
+ * | `arrival`  |              |                                                | The delay        |            |                 |
+ * | `commit`   |              | The day on which it ended, if another          |                  |            | Its `Journal`   |
+ * | `snapshot` |              |                                                |                  | `Snapshot` |                 |
+ * | `entries`  |              |                                                |                  |            | `StoredEntry[]` |
+ * | `term`     |              |                                                |                  | `Term`     |                 |
  *
- * An event that waited has a second record when it is settled. The last three kinds are for replay.
+ * A decision is what a controller decides or says. An event that waited has a second record when it is settled. The
+ * last four kinds are for replay and reports.
  */
 export interface ArchiveRecord {
   /** The date of `time` in the network's zone. */
@@ -45,7 +48,7 @@ export interface ArchiveRecord {
   readonly origin?: string;
   readonly type?: string;
   readonly status?: string;
-  /** Why an event was rejected, or waits. */
+  /** Why an event was rejected or waits, or that its defect was open already. */
   readonly reason?: string;
   readonly trips?: readonly string[];
   readonly units?: readonly string[];

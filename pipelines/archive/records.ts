@@ -1,6 +1,6 @@
 import type { Change } from '../../domain/conflict.ts';
 import { isDeskEvent } from '../../domain/events/desk.ts';
-import type { Event } from '../../domain/events/schemas.ts';
+import { isDecision } from '../../domain/events/schemas.ts';
 import type { Entry, Facets, Journal, Preamble } from '../../domain/journal.ts';
 import type { Origin, Outcome } from '../../domain/round.ts';
 import { type Seconds, toIso } from '../../domain/time.ts';
@@ -10,13 +10,6 @@ import { type ArchiveRecord, MAX_RAW_BYTES, type RecordKind } from './record.ts'
 export type Original = readonly [step: number, origin: Origin, contentType: string, bytes: Uint8Array];
 
 type Content = Omit<ArchiveRecord, 'day' | 'kind' | 'stream' | 'batch' | 'index' | 'time' | 'site'>;
-
-const DECISIONS: ReadonlySet<Event['type']> = new Set([
-  'duty.assigned',
-  'duty.cut',
-  'duties.swapped',
-  'trip.retimed',
-]);
 
 const dayOf = (time: Seconds, offset: Seconds): string => toIso(time, offset).slice(0, 10);
 
@@ -76,7 +69,7 @@ export function recordsOf(
   for (const [step, entry] of entries.entries()) {
     for (const [index, outcome] of outcomesOf(entry).entries()) {
       const { event } = outcome.arrival;
-      const kind = DECISIONS.has(event.type) || isDeskEvent(event) ? 'decision' : 'event';
+      const kind = isDecision(event) || isDeskEvent(event) ? 'decision' : 'event';
       recorder.add(kind, timeOf(step), eventContent(outcome, entry.facets?.[index] ?? []));
     }
     for (const [change, facets, lasted] of entry.changes ?? [])

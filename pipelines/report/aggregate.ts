@@ -2,12 +2,15 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import { HOUR } from '../../domain/time.ts';
 import type { Archive } from '../archive/archive.ts';
 import { openDuckDb } from '../archive/duckdb.ts';
+import { byFacets } from '../archive/duckdb-facets.ts';
 import type { RecordKind } from '../archive/record.ts';
-import { commitsSql, QUERIES, type Query } from './queries.ts';
+import { termsIn } from '../archive/terms.ts';
+import { daysOver } from './over.ts';
+import { commitsSql, QUERIES } from './queries.ts';
 import { type Coverage, type DayReport, type ReportRow, SECTIONS, type Section } from './report.ts';
 import { RowSums } from './row-sums.ts';
 import { copyingSource, filesSource, type Source } from './source.ts';
-import { findCuts, standsSql } from './undone.ts';
+import { cutsAmong, standsSql } from './undone.ts';
 
 /** The report on each of some days, which come in order. `folder` is where the archive's files are, if it has files. */
 export async function* aggregate(
@@ -20,15 +23,15 @@ export async function* aggregate(
   // A file never changes, and is read more than once.
   await connection.run('SET parquet_metadata_cache = true');
   const counter = new Counter(connection, folder ? filesSource(folder) : copyingSource(connection, archive));
-  const archived = await archive.days();
-  const lastBatches = await counter.lastBatches(days);
-  const stands = standsSql(await findCuts(archive, lastBatches, archived, days[days.length - 1]));
+  const terms = await termsIn(archive);
+  const stands = standsSql(cutsAmong(terms));
+  const hasLater = (await archive.days()).some((day) => day > days[0]);
+  const over = new Set(hasLater ? await daysOver(archive, terms) : []);
   for (const day of days) {
     const { coverage, undone } = await counter.commits(day, stands);
     const rows = await counter.sections(day, stands);
     const isEmpty = !coverage && undone === 0 && Object.values(rows).flat().length === 0;
-    const isOver = archived.some((each) => each > day);
-    yield { day, state: isEmpty ? 'empty' : isOver ? 'over' : 'running', coverage, undone, rows };
+    yield { day, state: isEmpty ? 'empty' : over.has(day) ? 'over' : 'running', coverage, undone, rows };
   }
 }
 
@@ -40,19 +43,6 @@ class Counter {
   constructor(connection: DuckDBConnection, source: Source) {
     this.#connection = connection;
     this.#source = source;
-  }
-
-  /** Of each stream. */
-  async lastBatches(days: readonly string[]): Promise<Map<string, number>> {
-    const last = new Map<string, number>();
-    const work = (records: string): Promise<ReportRow[]> =>
-      this.#ask(`SELECT stream, max(batch) FROM ${records} GROUP BY ALL`, ['stream'], ['batch']);
-    for (const day of days) {
-      for await (const rows of this.#source(day, 'commit', work))
-        for (const [stream, batch] of rows as [string, number][])
-          last.set(stream, Math.max(batch, last.get(stream) ?? 0));
-    }
-    return last;
   }
 
   async commits(day: string, stands: string): Promise<{ coverage?: Coverage; undone: number }> {
@@ -69,14 +59,17 @@ class Counter {
 
   async sections(day: string, stands: string): Promise<DayReport['rows']> {
     const rows = {} as Record<Section, ReportRow[]>;
-    for (const [kind, ofKind] of Object.entries(QUERIES)) {
-      const queries = Object.entries(ofKind) as [Section, Query][];
+    for (const [kind, { figures, sections }] of Object.entries(QUERIES)) {
+      const queries = Object.entries(sections) as [Section, string][];
       const sums = queries.map(([section]) => new RowSums(SECTIONS[section].dimensions.length));
-      const work = (records: string): Promise<ReportRow[][]> =>
-        Array.fromAsync(queries, ([section, query]) => {
+      const work = async (records: string): Promise<ReportRow[][]> => {
+        const counts = byFacets(`${records} WHERE ${stands}`, figures);
+        await this.#connection.run(`CREATE OR REPLACE TABLE counts AS FROM ${counts}`);
+        return Array.fromAsync(queries, ([section, query]) => {
           const { dimensions, measures } = SECTIONS[section];
-          return this.#ask(query(`(FROM ${records} WHERE ${stands})`), dimensions, measures);
+          return this.#ask(query, dimensions, measures);
         });
+      };
       for await (const answers of this.#source(day, kind as RecordKind, work))
         for (const [index, answer] of answers.entries()) sums[index].add(answer);
       for (const [index, [section]] of queries.entries()) rows[section] = sums[index].inOrder();

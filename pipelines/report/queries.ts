@@ -6,51 +6,72 @@ import { MINUTE } from '../../domain/time.ts';
 import type { RecordKind } from '../archive/record.ts';
 import { FACETS, type Facet, RESOLVE_MINUTES, type Section } from './report.ts';
 
-export type Query = (records: string) => string;
+/** How the records of one kind are counted. */
+export interface Queries {
+  /** Worked out in one pass, for each combination of facets and status. */
+  readonly figures: readonly string[];
+  /** Each gives the columns of its section, from `counts`, the table of those figures. */
+  readonly sections: Partial<Record<Section, string>>;
+}
 
 const columnOf = (facet: Facet): string => (facet === 'kind' ? 'type' : facet);
 const where = (condition: string): string => `coalesce(count_if(${condition}), 0)`;
-const withStatus = (...all: string[]): string[] => all.map((status) => where(`status = '${status}'`));
+const under = (minutes: number): string => `under_${minutes}`;
+const ofStatus = (figure: string, status: string): string => `sum(if(status = '${status}', ${figure}, 0))`;
 
 const COLUMNS = FACETS.map(columnOf);
+const COUNT = 'count(*) AS n';
+const LATE_MINUTES = [3, 5];
 
 /** An event that waited has a second record, so the last of these is no part of the number of events. */
-const NOT_APPLIED = withStatus('superseded', 'rejected', 'waiting');
+const OUTCOMES = ['applied', 'superseded', 'rejected', 'waiting'].map((status) => ofStatus('n', status));
+
+const FACET = `CASE ${FACETS.map((facet) => `WHEN grouping(${columnOf(facet)}) = 0 THEN '${facet}'`).join(' ')} END`;
 
 /** A conflict has no duration if it opened before the clock was set, and a wrong one if that was set back. */
-const IS_TIMED = "status = 'resolved' AND seconds >= 0";
+const IS_TIMED = 'seconds >= 0';
 
-function byEachFacet(figures: string, records: string): string {
-  const names = FACETS.map((facet) => `WHEN grouping(${columnOf(facet)}) = 0 THEN '${facet}'`);
-  return `SELECT CASE ${names.join(' ')} END, coalesce(${COLUMNS}), ${figures}
-    FROM ${records} GROUP BY GROUPING SETS (${COLUMNS})`;
-}
+const SECONDS = 'sum(round(greatest(seconds, 0))::BIGINT) AS seconds';
 
-/** By the kind of record that they read. Each gives the columns of its section. */
-export const QUERIES: Partial<Record<RecordKind, Partial<Record<Section, Query>>>> = {
+export const QUERIES: Partial<Record<RecordKind, Queries>> = {
   event: {
-    // A bare count by one column works on Parquet's dictionaries, so it takes all as applied, and then mends the few.
-    events: (records) => `SELECT facet, name, sum(applied), sum(superseded), sum(rejected), sum(waited) FROM (
-        ${byEachFacet('count(*), 0, 0, 0', records)} UNION ALL
-        ${byEachFacet(`-count(*), ${NOT_APPLIED}`, `${records} WHERE status <> 'applied'`)}
-      ) counts (facet, name, applied, superseded, rejected, waited) GROUP BY ALL`,
-    defects: (records) => `SELECT unit_type, count(*) FROM ${records}
-      WHERE type = 'defect.reported' AND status = 'applied' GROUP BY ALL`,
+    figures: [COUNT],
+    sections: {
+      events: `SELECT ${FACET}, coalesce(${COLUMNS}), ${OUTCOMES} FROM counts GROUP BY GROUPING SETS (${COLUMNS})`,
+      defects: `SELECT unit_type, sum(n) FROM counts
+        WHERE type = 'defect.reported' AND status = 'applied' AND reason IS NULL GROUP BY ALL`,
+    },
   },
   decision: {
-    decisions: (records) =>
-      `SELECT ${COLUMNS}, ${withStatus('applied')}, ${NOT_APPLIED} FROM ${records} GROUP BY ALL`,
+    figures: [COUNT],
+    sections: { decisions: `SELECT ${COLUMNS}, ${OUTCOMES} FROM counts GROUP BY ALL` },
   },
   arrival: {
-    punctuality: (records) => `SELECT line, station, count(*),
-      ${[3, 5].map((minutes) => where(`seconds < ${minutes * MINUTE}`))}, sum(round(greatest(seconds, 0))::BIGINT)
-      FROM ${records} GROUP BY ALL`,
+    figures: [
+      COUNT,
+      SECONDS,
+      ...LATE_MINUTES.map((minutes) => `${where(`seconds < ${minutes * MINUTE}`)} AS ${under(minutes)}`),
+    ],
+    sections: {
+      punctuality: `SELECT line, station,
+        ${['n', ...LATE_MINUTES.map(under), 'seconds'].map((figure) => `sum(${figure})`)} FROM counts GROUP BY ALL`,
+    },
   },
   change: {
-    conflicts: (records) => `SELECT ${COLUMNS}, ${withStatus('opened', 'resolved', 'overtaken')},
-      ${where(IS_TIMED)}, sum(if(${IS_TIMED}, round(seconds)::BIGINT, 0)),
-      ${RESOLVE_MINUTES.map((minutes) => where(`${IS_TIMED} AND seconds < ${minutes * MINUTE}`))}
-      FROM ${records} WHERE status <> 'updated' GROUP BY ALL`,
+    figures: [
+      COUNT,
+      SECONDS,
+      `${where(IS_TIMED)} AS timed`,
+      ...RESOLVE_MINUTES.map(
+        (minutes) => `${where(`${IS_TIMED} AND seconds < ${minutes * MINUTE}`)} AS ${under(minutes)}`,
+      ),
+    ],
+    sections: {
+      conflicts: `SELECT ${COLUMNS},
+        ${['opened', 'resolved', 'overtaken'].map((status) => ofStatus('n', status))},
+        ${['timed', 'seconds', ...RESOLVE_MINUTES.map(under)].map((figure) => ofStatus(figure, 'resolved'))}
+        FROM counts WHERE status <> 'updated' GROUP BY ALL`,
+    },
   },
 };
 

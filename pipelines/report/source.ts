@@ -1,6 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Archive } from '../archive/archive.ts';
 import { appendRecords, createRecordTable } from '../archive/duckdb.ts';
+import { withFacets } from '../archive/duckdb-facets.ts';
 import { currentFiles, overFiles, scanOf } from '../archive/parquet-files.ts';
 import type { ArchiveRecord, RecordKind } from '../archive/record.ts';
 
@@ -21,6 +22,7 @@ const FIELDS = [
   'time',
   'type',
   'status',
+  'reason',
   'line',
   'station',
   'unitType',
@@ -45,7 +47,7 @@ export function copyingSource(connection: DuckDBConnection, archive: Archive): S
     for await (const records of inParts(archive.read({ day, kind, brief: true }))) {
       await createRecordTable(connection, TABLE, FIELDS);
       await appendRecords(connection, TABLE, records, FIELDS);
-      yield work(TABLE);
+      yield work(`(${withFacets(`FROM ${TABLE}`)})`);
     }
   };
 }

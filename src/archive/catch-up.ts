@@ -54,8 +54,12 @@ function startOf([, ...entries]: Journal): Seconds | undefined {
   return entries.find(({ time }) => time > 0)?.time;
 }
 
-/** Writes what a store holds for its archive, up to a batch or a little beyond, and gives each batch that it has reached. */
-export async function* catchUp(history: History, archive: Archive, upTo: number): AsyncIterable<number> {
+/** Writes what a store holds for its archive, up to a batch, and gives each batch that it has reached. */
+export async function* catchUp(
+  history: History,
+  archive: Pick<Archive, 'write'>,
+  upTo: number,
+): AsyncIterable<number> {
   // The next write is made ready while the archive is busy with this one.
   const writes: AsyncIterable<Write> = Readable.from(writesOf(history, upTo), { highWaterMark: 1 });
   for await (const [records, reached] of writes) {
@@ -67,10 +71,9 @@ export async function* catchUp(history: History, archive: Archive, upTo: number)
 async function* writesOf(history: History, upTo: number): AsyncIterable<Write> {
   const pages: ArchiveRecord[][] = [];
   let [reached, gathered] = [0, 0];
-  for await (const [records, batch, bytes] of recordsIn(history.unarchived())) {
+  for await (const [records, batch, bytes] of recordsIn(history.unarchived(0, upTo))) {
     pages.push(records);
     [reached, gathered] = [batch, gathered + bytes];
-    if (batch >= upTo) break;
     if (gathered < WRITE_BYTES) continue;
     yield [pages.splice(0).flat(), reached];
     gathered = 0;

@@ -43,6 +43,7 @@ beforeAll(async () => {
   cluster = await startCassandra(
     {
       east: {
+        tombstone_warn_threshold: 100,
         authenticator: 'PasswordAuthenticator',
         client_encryption_options: {
           enabled: true,
@@ -134,7 +135,11 @@ describe('partitions', () => {
     await archive.write(all);
 
     const sizes = Map.groupBy(await rowsOf('records', 'partition', 'bounded'), ({ key }) => key);
-    expect(Math.max(...sizes.values().map((rows) => rows.length))).toBe(16_384);
+    expect(Math.max(...sizes.values().map((rows) => rows.length))).toBe(256);
+    const fullest = await cql(
+      `SELECT details FROM omloop.omloop_records WHERE partition = 'bounded/${DAY}/event/a/0/0/0'`,
+    );
+    expect(fullest.flatMap(({ details }) => JSON.parse(details))).toHaveLength(16_384);
     expect(new Set((await rowsOf('large', 'record', 'bounded')).map(({ key }) => key)).size).toBe(45);
     const read = await readAll(archive);
     expect(keysOf(read)).toEqual(keysOf(all));
@@ -149,12 +154,11 @@ describe('partitions', () => {
   test('get no tombstone for what a record lacks', async () => {
     const archive = await open(eastUrl(), 'bare');
     await archive.write(batches(1, 200, 10, { trips: [], units: [] }));
-    const read = await witness.execute(
+    const { rows, info } = await witness.execute(
       `SELECT * FROM omloop.omloop_records WHERE partition = 'bare/${DAY}/event/a/0/0/0'`,
     );
-    expect(read.rows).toHaveLength(2000);
-    // A server warns of a read that meets over 1,000.
-    expect(read.info.warnings).toBeUndefined();
+    expect(rows).toHaveLength(200);
+    expect(info.warnings).toBeUndefined();
   });
 
   test('leave out a large record until all its content is there', async () => {

@@ -11,10 +11,9 @@ export async function prepare(
   writes: readonly (readonly ArchiveRecord[])[],
 ): Promise<() => Promise<void>> {
   const session = new Session(readCassandraUrl(url));
-  const records = writes.flat();
-  const partitions = await new Directory(session, network).add(records);
-  const made = records.map((record, index) => rowsOf(partitions[index], record));
-  const [rows, large] = [made.map(([row]) => row), made.flatMap(([, parts]) => parts)];
+  const partitions = await new Directory(session, network).add(writes.flat());
+  const made = Array.from(partitions, ([partition, records]) => rowsOf(partition, records));
+  const [rows, large] = [made.flatMap(([rows]) => rows), made.flatMap(([, parts]) => parts)];
   return async () => {
     await session.insert('records', RECORD_COLUMNS, rows);
     await session.insert('large', LARGE_COLUMNS, large);
