@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { eventually } from '../servers/witness.ts';
 import { at } from '../service/shuttle.ts';
 import { openPage, reads } from './browser.ts';
 import { failure, late, startService } from './desk-plan.ts';
@@ -59,6 +60,31 @@ test('the desk looks back by keyboard, decides nothing there, and hears of the p
   await press('Back to now l');
   await shows('Live');
   expect([(await service.get('/api/status')).input.applied, desk.errors]).toEqual([20, []]);
+});
+
+test('while a minute is replayed, the desk hides the present and names the minute that it still shows', async () => {
+  const service = await startService({ ...late(10), at: at('08:35') });
+  await service.command({ ...failure, at: at('08:40') });
+  const desk = await openPage(service.url);
+  const { page, rows } = desk;
+  const held = [];
+  await page.route('**/api/history/picture*', (route) => held.push(route));
+  await rows.first().waitFor();
+
+  await page.keyboard.press('b');
+  await reads(page.locator('.replaying'), /^Replaying .*08:40…$/);
+  expect([await rows.count(), await page.getByRole('banner').locator('time').count()]).toEqual([0, 0]);
+
+  await eventually(() => expect(held).toHaveLength(1));
+  await held[0].continue();
+  await rows.first().waitFor();
+  await page.keyboard.press('ArrowLeft');
+  await reads(page.locator('.replaying'), /Replaying .*08:39… The desk still shows .*08:40/);
+
+  await eventually(() => expect(held).toHaveLength(2));
+  await held[1].continue();
+  await desk.lists('Delay, train 7310');
+  await reads(page.locator('.replaying'));
 });
 
 test('in Dutch on a small screen, a unit has its history, and a lost service is said in the past too', async () => {

@@ -80,15 +80,18 @@ function Bar(): ReactNode {
     setStart(Math.min(minuteOf(at) - DAY / 2, last - DAY));
   const min = Math.min(Math.max(start, Math.ceil(from / MINUTE) * MINUTE), last);
   const max = start + 2 * DAY < last ? Math.max(min, start + DAY) : last;
-  const label = `${clock.day(at)} ${clock.time(at)}${at % MINUTE > 0 ? `:${String(at % MINUTE).padStart(2, '0')}` : ''}`;
+  const labelOf = (time: number): string =>
+    `${clock.day(time)} ${clock.time(time)}${time % MINUTE > 0 ? `:${String(time % MINUTE).padStart(2, '0')}` : ''}`;
+  const label = labelOf(at);
+  const still = answered !== undefined && words.still(labelOf(answered));
   return (
     <>
-      <section className={`time-bar ${answered === at ? '' : 'replaying'}`} aria-label={words.past}>
+      <section className="time-bar" aria-label={words.past}>
         <div>
           <h2>
             {words.past}: {label}
           </h2>
-          <p role="status">{answered === at ? words.notLive : words.replaying}</p>
+          <p role="status">{answered === at ? words.notLive : still || words.replaying(label)}</p>
         </div>
         <button type="button" aria-label={words.earlier} aria-keyshortcuts="[" onClick={() => step(-1)}>
           ◀
@@ -114,6 +117,11 @@ function Bar(): ReactNode {
           {words.toNow} <kbd>l</kbd>
         </button>
       </section>
+      {answered !== at && (
+        <p className={`replaying ${still ? 'again' : 'first'}`}>
+          <b>{words.replaying(label)}</b> {still}
+        </p>
+      )}
       <NewCritical />
       {deviates && !failure && <p className="alarm">{words.deviates}</p>}
     </>

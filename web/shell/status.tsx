@@ -33,7 +33,10 @@ export function Counts(): ReactNode {
 export function NetworkClock(): ReactNode {
   const words = useWords(WORDS);
   const clock = useClock();
-  const now = useLive((live) => Math.floor(live.now));
+  // Until the first picture of the past has come, the time is that of the present.
+  const now = useLive((live) =>
+    live.connection === 'past' && live.past === undefined ? 0 : Math.floor(live.now),
+  );
   const connection = useLive((live) => live.connection);
   const simulated = useLive((live) => live.status?.simulated);
   return (
