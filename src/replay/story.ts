@@ -28,7 +28,7 @@ export interface StoryQuestion {
 /** Tells what happened to a unit, a trip or a conflict. */
 export class Stories {
   readonly #sources: Sources;
-  /** By day of the archive. Only the store's own stream can grow. */
+  /** By the store's stream and the archive's day. Once earlier streams are archived, only that one can grow. */
   readonly #stretches = new Map<string, Stretch[]>();
 
   constructor(sources: Sources) {
@@ -90,16 +90,19 @@ export class Stories {
 
   async #stretchesOn(day: string): Promise<Stretch[]> {
     const sources = this.#sources;
-    const known = this.#stretches.get(day);
     const newest = await sources.storedBy();
-    const stream = known && newest && streamOf(newest);
+    const own = newest && streamOf(newest);
+    const cursor = await sources.history?.cursor();
+    const held = cursor === undefined ? undefined : await sources.storedFrom(cursor);
+    const known = this.#stretches.get(`${own} ${day}`);
+    const stream = known && own;
     if (known && !stream) return known;
     const last = known?.findLast(({ after }) => after.stream === stream);
     const stretches = [...(known ?? []).filter((each) => each !== last), ...(last ? [last] : [])];
     for await (const commit of sources.archived({ day, stream, fromBatch: (last?.lastBatch ?? 0) + 1 }))
       extend(stretches, commit);
     if (this.#stretches.size >= KEPT_DAYS) this.#stretches.clear();
-    this.#stretches.set(day, stretches);
+    if (!held || streamOf(held) === own) this.#stretches.set(`${own} ${day}`, stretches);
     return stretches;
   }
 }
