@@ -6,7 +6,7 @@ import type { Session } from './cassandra-session.ts';
 const TABLES = {
   days: 'network text, day text, kind text, stream text, volume int, PRIMARY KEY (network, day, kind, stream, volume)',
   partitions: 'volume text, span bigint, band int, PRIMARY KEY (volume, span, band)',
-  records: `partition text, "batch" bigint, first int, last int, details text, subjects frozen<list<text>>,
+  records: `partition text, "batch" bigint, first int, last int, details blob, subjects frozen<list<text>>,
     contents blob, large frozen<map<int, int>>, PRIMARY KEY (partition, "batch", first, last)`,
   large: 'record text, part int, bytes blob, PRIMARY KEY (record, part)',
 };

@@ -1,8 +1,11 @@
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { globSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { zstdDecompressSync } from 'node:zlib';
 import cassandra from 'cassandra-driver';
+import { unpack } from 'msgpackr';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openArchive } from '../../pipelines/archive/open.ts';
 import { RECORD_KINDS } from '../../pipelines/archive/record.ts';
@@ -139,7 +142,7 @@ describe('partitions', () => {
     const fullest = await cql(
       `SELECT details FROM omloop.omloop_records WHERE partition = 'bounded/${DAY}/event/a/0/0/0'`,
     );
-    expect(fullest.flatMap(({ details }) => JSON.parse(details))).toHaveLength(16_384);
+    expect(fullest.flatMap(({ details }) => unpack(zstdDecompressSync(details)))).toHaveLength(16_384);
     expect(new Set((await rowsOf('large', 'record', 'bounded')).map(({ key }) => key)).size).toBe(45);
     const read = await readAll(archive);
     expect(keysOf(read)).toEqual(keysOf(all));
@@ -163,7 +166,8 @@ describe('partitions', () => {
 
   test('leave out a large record until all its content is there', async () => {
     const archive = await open(eastUrl(), 'cut');
-    const all = [record(1, 0, { body: 'long'.repeat(300_000) }), record(2)];
+    const noise = createHash('shake256', { outputLength: 1_200_000 }).digest('base64');
+    const all = [record(1, 0, { body: noise }), record(2)];
     await archive.write(all);
     await cql(
       'DELETE FROM omloop.omloop_large WHERE record = ? AND part = 1',
