@@ -15,7 +15,7 @@ const counts =
         .aggregate(count())
     : lines
         .groupBy((line) => line.slice(line.indexOf(',') + 1))
-        .window(tumbling(900, { time: (line) => Number(line.slice(0, line.indexOf(','))) }))
+        .window(tumbling<string>(900, { time: Number.parseFloat }))
         .aggregate(count());
 
 export default counts.to(callback((records: (typeof totals)[number]) => totals.push(records)));

@@ -69,7 +69,8 @@ const COLUMNS: Readonly<Record<keyof ArchiveRecord, Column>> = {
 
 export const FIELDS = Object.keys(COLUMNS) as readonly (keyof ArchiveRecord)[];
 
-const PARQUET_FORMAT = 'FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false';
+/** A file is one row group, and so has one dictionary for each column. */
+const PARQUET_FORMAT = 'FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 262144, USE_TMP_FILE false';
 
 /** DuckDB's vector size. */
 const CHUNK_ROWS = 2048;

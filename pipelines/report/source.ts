@@ -7,12 +7,12 @@ import type { ArchiveRecord, RecordKind } from '../archive/record.ts';
 
 /** Does work on each part of the records of a day and kind, which it names after FROM. Work that fails may be done again. */
 export type Source = <Result>(
+  connection: DuckDBConnection,
   day: string,
   kind: RecordKind,
   work: (records: string) => Promise<Result>,
 ) => AsyncIterable<Result>;
 
-const TABLE = 'records';
 const PART_ROWS = 100_000;
 
 /** All that a report reads. */
@@ -33,7 +33,7 @@ const FIELDS = [
 
 /** Reads the Parquet files in a network's folder where they lie, as one part. */
 export function filesSource(folder: string): Source {
-  return async function* (day, kind, work) {
+  return async function* (_, day, kind, work) {
     yield* await overFiles(
       () => currentFiles(folder, day, kind),
       async (files) => (files.length > 0 ? [await work(scanOf(files))] : []),
@@ -42,12 +42,13 @@ export function filesSource(folder: string): Source {
 }
 
 /** Copies from any archive into a table, a part at a time. */
-export function copyingSource(connection: DuckDBConnection, archive: Archive): Source {
-  return async function* (day, kind, work) {
+export function copyingSource(archive: Archive): Source {
+  return async function* (connection, day, kind, work) {
+    const table = `${kind}_records`;
     for await (const records of inParts(archive.read({ day, kind, brief: true }))) {
-      await createRecordTable(connection, TABLE, FIELDS);
-      await appendRecords(connection, TABLE, records, FIELDS);
-      yield work(`(${withFacets(`FROM ${TABLE}`)})`);
+      await createRecordTable(connection, table, FIELDS);
+      await appendRecords(connection, table, records, FIELDS);
+      yield work(`(${withFacets(`FROM ${table}`)})`);
     }
   };
 }

@@ -1,4 +1,6 @@
-type Scalar = string | number | boolean | null | undefined;
+import { Refusal } from '../../domain/refusal.ts';
+
+type Scalar = string | number | boolean | null;
 
 /** A list groups by several things at once. */
 export type Key = Scalar | readonly Scalar[];
@@ -82,6 +84,7 @@ function mix(word: number): number {
 }
 
 function identityOf(key: Key): Scalar {
+  if (key === undefined) throw new Refusal('its key is undefined; for a group of those with none, give null');
   if (typeof key !== 'object' || key === null) return key;
   if (!Array.isArray(key)) throw new TypeError('a key must be text, a number, a boolean, or a list of those');
   return `\0${JSON.stringify(key)}`;

@@ -58,6 +58,15 @@ test('totals equal a recount, for keys of any length and alphabet', async () => 
   );
 });
 
+test('a key that is undefined is set aside, and null is a group', async () => {
+  const lines = from(given([[{ line: 'A' }, {}, { line: null }]])).groupBy(({ line }) => line);
+
+  expect(await ran(lines.aggregate(count()))).toMatchObject({
+    output: [{ key: 'A' }, { key: null }],
+    faults: [{ origin: '0:1', reason: expect.stringContaining('its key is undefined') }],
+  });
+});
+
 test('a value that is no number spoils no sum or mean', async () => {
   const all = from(given([[1, undefined, 5]])).groupBy(() => 'all');
 

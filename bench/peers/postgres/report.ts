@@ -20,34 +20,48 @@ export const TUNING = [
 ];
 
 const FACETS = 'type, line, station, unit_type, cause';
+/** As in the archive's files, one column holds all that a record is counted by. */
 const COLUMNS = {
-  event: `${FACETS}, status`,
-  decision: `${FACETS}, status`,
-  arrival: 'seconds, line, station',
-  change: `seconds, ${FACETS}, status`,
+  event: 'facets',
+  decision: 'facets',
+  arrival: 'seconds, facets',
+  change: 'seconds, facets',
 };
 
-const OUTCOMES = ['applied', 'superseded', 'rejected', 'waiting'];
+const PARTS = ['status', ...FACETS.split(', '), 'reason'].map(
+  (name, index) => `nullif(split_part(facets, chr(31), ${index + 1}), '') AS ${name}`,
+);
+const counted = (kind: string, figures: string): string =>
+  `SELECT ${PARTS}, ${figures} FROM ${kind} GROUP BY facets`;
 const where = (condition: string): string => `count(*) FILTER (WHERE ${condition})`;
-const withStatus = (all: string[]): string[] => all.map((status) => where(`status = '${status}'`));
-const TIMED = "status = 'resolved' AND seconds >= 0";
+const ofStatus = (figure: string, status: string): string =>
+  `coalesce(sum(${figure}) FILTER (WHERE status = '${status}'), 0)::bigint`;
+const OUTCOMES = ['applied', 'superseded', 'rejected', 'waiting'].map((status) => ofStatus('n', status));
+const SECONDS = 'sum(greatest(seconds, 0)::integer) AS total';
+const BANDS = RESOLVE_MINUTES.map((minutes) => `under_${minutes}`);
 
 /** PostgreSQL does grouping sets in one process, so the events are first counted in parallel, in one scan. */
-const COUNT_EVENTS = `CREATE TEMPORARY TABLE counts AS SELECT ${COLUMNS.event}, count(*) AS n FROM event GROUP BY ${COLUMNS.event}`;
+const COUNT_EVENTS = `CREATE TEMPORARY TABLE counts AS ${counted('event', 'count(*) AS n')}`;
 
 const QUERIES = {
   events: `SELECT CASE WHEN grouping(type) = 0 THEN 'kind' WHEN grouping(line) = 0 THEN 'line'
       WHEN grouping(station) = 0 THEN 'station' WHEN grouping(cause) = 0 THEN 'cause' ELSE 'unit_type' END,
-    coalesce(${FACETS}), ${OUTCOMES.map((status) => `coalesce(sum(n) FILTER (WHERE status = '${status}'), 0)::bigint`)}
-    FROM counts GROUP BY GROUPING SETS (${FACETS})`,
-  defects: `SELECT unit_type, sum(n)::bigint FROM counts WHERE type = 'defect.reported' AND status = 'applied' GROUP BY 1`,
-  decisions: `SELECT ${FACETS}, ${withStatus(OUTCOMES)} FROM decision GROUP BY ${FACETS}`,
-  punctuality: `SELECT line, station, count(*), ${where('seconds < 180')}, ${where('seconds < 300')},
-    sum(greatest(seconds, 0)::integer) FROM arrival GROUP BY 1, 2`,
-  conflicts: `SELECT ${FACETS}, ${withStatus(['opened', 'resolved', 'overtaken'])}, ${where(TIMED)},
-    coalesce(sum(seconds::integer) FILTER (WHERE ${TIMED}), 0),
-    ${RESOLVE_MINUTES.map((minutes) => where(`${TIMED} AND seconds < ${60 * minutes}`))}
-    FROM change WHERE status <> 'updated' GROUP BY ${FACETS}`,
+    coalesce(${FACETS}), ${OUTCOMES} FROM counts GROUP BY GROUPING SETS (${FACETS})`,
+  defects: `SELECT unit_type, sum(n)::bigint FROM counts
+    WHERE type = 'defect.reported' AND status = 'applied' AND reason IS NULL GROUP BY 1`,
+  decisions: `SELECT ${FACETS}, ${OUTCOMES} FROM (${counted('decision', 'count(*) AS n')}) t GROUP BY ${FACETS}`,
+  // All that varies in an arrival's facets is its line and station.
+  punctuality: `SELECT line, station, n, under_3, under_5, total FROM (${counted(
+    'arrival',
+    `count(*) AS n, ${where('seconds < 180')} AS under_3, ${where('seconds < 300')} AS under_5, ${SECONDS}`,
+  )}) t`,
+  conflicts: `SELECT ${FACETS}, ${['opened', 'resolved', 'overtaken'].map((status) => ofStatus('n', status))},
+    ${['timed', 'total', ...BANDS].map((figure) => ofStatus(figure, 'resolved'))}
+    FROM (${counted(
+      "change WHERE NOT starts_with(facets, 'updated')",
+      `count(*) AS n, ${where('seconds >= 0')} AS timed, ${SECONDS},
+        ${RESOLVE_MINUTES.map((minutes, index) => `${where(`seconds >= 0 AND seconds < ${60 * minutes}`)} AS ${BANDS[index]}`)}`,
+    )}) t GROUP BY ${FACETS}`,
 };
 
 /** Copies a day from a network's Parquet files, and leaves it frozen, analysed and in shared memory. */
@@ -71,7 +85,6 @@ export async function loadReportDay(
         .map((name) => `${name} ${name === 'seconds' ? 'float8' : 'text COLLATE "C"'}`);
       await postgres.sql(
         `CREATE UNLOGGED TABLE ${kind} (${declared}); COPY ${kind} FROM ${quoted(csv)} (FORMAT csv, FREEZE);
-          CREATE STATISTICS ${kind}_groups (ndistinct) ON ${columns.replace('seconds, ', '')} FROM ${kind};
           ANALYZE ${kind}; SELECT pg_prewarm('${kind}')`,
         url,
       );
