@@ -1,10 +1,11 @@
-import type { ChildProcess } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
 
-/** Lets detection go before a child process. */
-export function lower({ pid }: ChildProcess): void {
+const { PRIORITY_BELOW_NORMAL, PRIORITY_LOW } = constants.priority;
+
+/** Lets detection go before a process, and all else too if nobody waits for it. On Linux, 0 is this thread. */
+export function lower(pid: number | undefined, { isAwaited = true } = {}): void {
   try {
-    setPriority(pid as number, constants.priority.PRIORITY_BELOW_NORMAL);
+    if (pid !== undefined) setPriority(pid, isAwaited ? PRIORITY_BELOW_NORMAL : PRIORITY_LOW);
   } catch {
     // It has ended already, or the service itself runs lower still.
   }

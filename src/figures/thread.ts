@@ -1,10 +1,10 @@
 // The thread of a `Figurer`, which asks one question at a time.
 
-import { constants, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Database } from '../../mapstore/database.ts';
 import { History } from '../../mapstore/history.ts';
 import { openDatabase } from '../../mapstore/open.ts';
+import { lower } from '../priority.ts';
 import type { Question, Reply, Setup } from './figurer.ts';
 import { Ledger } from './ledger.ts';
 
@@ -26,12 +26,8 @@ async function replyTo({ standing, stale, periods }: Question): Promise<Reply> {
   return { answers: new Map(periods.map((hours) => [hours, json(hours)])) };
 }
 
-try {
-  // Elsewhere this would lower the whole process.
-  if (process.platform === 'linux') setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
-} catch {
-  // The service itself runs lower still.
-}
+// Elsewhere this would lower the whole process.
+if (process.platform === 'linux') lower(0);
 
 parentPort?.on('message', async (question: Question) => {
   parentPort?.postMessage(await replyTo(question).catch(({ message }: Error) => ({ error: message })));

@@ -128,7 +128,7 @@ export class Archiver implements Outlet {
       }
     });
     child.on('spawn', () => {
-      lower(child);
+      lower(child.pid, { isAwaited: false });
       // If it cannot be told, it has ended, and `close` says how.
       child.send(this.#orders(), () => {});
     });

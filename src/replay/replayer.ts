@@ -85,7 +85,7 @@ export class Replayer {
   #start(): ChildProcess {
     const child = fork(PROCESS, { stdio: ['ignore', 'ignore', 'inherit', 'ipc'], serialization: 'advanced' });
     return child
-      .on('spawn', () => lower(child))
+      .on('spawn', () => lower(child.pid))
       .on('error', ({ message }) => this.#parts.log.warn({ reason: message }, 'a replay failed'))
       .on('close', () => {
         if (this.#child === child) this.#child = undefined;
