@@ -37,7 +37,7 @@ const READING: oracledb.ExecuteOptions = {
   },
 };
 
-export function oracleFault(error: Error): Fault {
+function oracleFault(error: Error): Fault {
   const { errorNum = 0, code = '', isRecoverable } = error as oracledb.DBError & { isRecoverable?: boolean };
   if (isRecoverable || LOST.test(code)) return 'lost';
   if (BUSY.includes(errorNum)) return 'busy';

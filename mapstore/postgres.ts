@@ -16,7 +16,7 @@ const SSL_MODES = ['disable', 'require', 'verify-ca', 'verify-full'];
 const LOCK_NOT_AVAILABLE = '55P03';
 
 /** By SQLSTATE. An error without one comes from the socket. */
-export function postgresFault(error: Error): Fault {
+function postgresFault(error: Error): Fault {
   const code = error instanceof pg.DatabaseError ? (error.code ?? '') : '08';
   if (/^(08|57P0[1235]|25P03)/.test(code)) return 'lost';
   if (/^(40|55P03)/.test(code)) return 'busy';

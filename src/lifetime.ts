@@ -1,5 +1,6 @@
-import { type Logger, pino } from 'pino';
+import type { Logger } from 'pino';
 import type { Config } from './config.ts';
+import { openLog } from './log.ts';
 
 const LONGEST_STOP_MILLISECONDS = 15_000;
 
@@ -13,11 +14,7 @@ export async function runUntilStopped(
   { logLevel }: Config,
   start: (log: Logger) => Promise<Running>,
 ): Promise<void> {
-  const log = pino({
-    level: logLevel,
-    timestamp: pino.stdTimeFunctions.isoTime,
-    formatters: { level: (level) => ({ level }) },
-  });
+  const log = openLog(logLevel);
   const signalled = new Promise<string>((resolve) => {
     for (const signal of ['SIGTERM', 'SIGINT', 'disconnect']) process.on(signal, () => resolve(signal));
   });

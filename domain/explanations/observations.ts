@@ -24,7 +24,7 @@ function fixOf({ facts }: Railway, say: Words, unit: string): Evidence[] {
   const place = station ? say.station(station) : `${position?.lat.toFixed(3)}, ${position?.lon.toFixed(3)}`;
   const text = {
     en: `Unit ${unit} was last located at ${place}, at ${say.time(at)}.`,
-    nl: `Eenheid ${unit} is voor het laatst om ${say.time(at)} gemeld, ${station ? 'in' : 'op'} ${place}.`,
+    nl: `Treinstel ${unit} is voor het laatst om ${say.time(at)} gemeld, ${station ? 'in' : 'op'} ${place}.`,
   };
   return [{ at, source, text }];
 }
@@ -46,7 +46,7 @@ function orientationOf({ facts }: Railway, say: Words, unit: string): Evidence[]
   const { at, cab, leads } = facing;
   const text = {
     en: `Unit ${unit} has cab ${cab} ${leads ? 'in front' : 'at the rear'} on ${say.train(trip)}.`,
-    nl: `Eenheid ${unit} heeft in trein ${say.train(trip)} cabine ${cab} ${leads ? 'voorop' : 'achterop'}.`,
+    nl: `Treinstel ${unit} heeft in trein ${say.train(trip)} cabine ${cab} ${leads ? 'voorop' : 'achterop'}.`,
   };
   return [{ at, text }];
 }
@@ -57,7 +57,7 @@ function kilometresOf({ facts }: Railway, say: Words, unit: string): Evidence[] 
   const km = say.number(service.km, 1);
   const text = {
     en: `Unit ${unit} has ${km} km to its service.`,
-    nl: `Eenheid ${unit} heeft ${km} km tot onderhoud.`,
+    nl: `Treinstel ${unit} heeft ${km} km tot onderhoud.`,
   };
   return [{ at: service.time, text }];
 }

@@ -112,7 +112,7 @@ function defectOf({ at, defect, unit, effect, text }: Defect): Evidence {
     is: { kind: 'defect', id: defect },
     text: {
       en: `Unit ${unit} ${EFFECTS[effect].en} (${text ?? `defect ${defect}`}).`,
-      nl: `Eenheid ${unit} ${EFFECTS[effect].nl} (${text ?? `storing ${defect}`}).`,
+      nl: `Treinstel ${unit} ${EFFECTS[effect].nl} (${text ?? `storing ${defect}`}).`,
     },
   };
 }

@@ -11,7 +11,7 @@ export const NO_WORDS: Phrase = { en: '', nl: '' };
 
 /** `unit 9547`, or `duty A1` where it has no unit. */
 export function nameOf(who: Pick<Stand, 'unit' | 'last' | 'next'> | { unit?: string; duty: string }): Phrase {
-  if (who.unit !== undefined) return { en: `unit ${who.unit}`, nl: `eenheid ${who.unit}` };
+  if (who.unit !== undefined) return { en: `unit ${who.unit}`, nl: `treinstel ${who.unit}` };
   const duty = 'duty' in who ? who.duty : (who.last ?? who.next)?.duty;
   return { en: `duty ${duty}`, nl: `dienst ${duty}` };
 }

@@ -62,7 +62,7 @@ export const maintenanceMissed: SubjectRule = {
               : `${due}, but arrives ${when}: ${say.duration(arrival - start)} late.`;
           },
           nl(say) {
-            const due = `Eenheid ${unit} moet om ${say.time(start)} in de werkplaats in ${say.station(appointment.station)} zijn`;
+            const due = `Treinstel ${unit} moet om ${say.time(start)} in de werkplaats in ${say.station(appointment.station)} zijn`;
             if (!piece) return `${due}, maar staat in ${say.station(station)} en heeft geen rit daarheen.`;
             const when = `met trein ${say.train(piece.trip)} om ${say.forecast(arrival, piece.arrival)}`;
             return elsewhere

@@ -24,7 +24,7 @@ export const offBalance: SubjectRule = {
     return naming(
       {
         en: 'A shortage may be hidden by units with no work and no known place:',
-        nl: 'Een tekort kan schuilgaan achter eenheden zonder werk of bekende plaats:',
+        nl: 'Een tekort kan schuilgaan achter treinstellen zonder werk of bekende plaats:',
       },
       [...fleet.keys()].filter(
         (unit) => !facts.units.get(unit)?.restart && !rotations.get(unit)?.pieces.length,
@@ -77,9 +77,9 @@ function shortage(
           : '.'),
     },
     arithmetic: () => [
-      [{ en: 'Units needed', nl: 'Benodigde eenheden' }, String(needed)],
-      [{ en: "Units there at the day's end", nl: 'Eenheden aan het eind van de dag' }, `− ${stock}`],
-      [{ en: 'Units short', nl: 'Tekort aan eenheden' }, String(needed - stock)],
+      [{ en: 'Units needed', nl: 'Benodigde treinstellen' }, String(needed)],
+      [{ en: "Units there at the day's end", nl: 'Treinstellen aan het eind van de dag' }, `− ${stock}`],
+      [{ en: 'Units short', nl: 'Tekort aan treinstellen' }, String(needed - stock)],
     ],
   };
 }

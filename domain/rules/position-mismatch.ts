@@ -20,12 +20,12 @@ export const positionMismatch: SubjectRule = {
     const strangers = [...facts.positions.keys()].filter((unit) => !fleet.get(unit));
     const count = {
       en: `${unseen} of ${fleet.size} units have never been located.`,
-      nl: `Van ${unseen} van de ${fleet.size} eenheden is nooit een positie gemeld.`,
+      nl: `Van ${unseen} van de ${fleet.size} treinstellen is nooit een positie gemeld.`,
     };
     return [
       ...(unseen > 0 ? [count] : []),
       ...naming(
-        { en: 'The plan does not have located unit', nl: 'Niet in het plan, wel met een positie: eenheid' },
+        { en: 'The plan does not have located unit', nl: 'Niet in het plan, wel met een positie: treinstel' },
         strangers,
       ),
     ];
@@ -65,7 +65,7 @@ export const positionMismatch: SubjectRule = {
               ? `on ${say.train(running.trip)} from ${say.station(station)} to ${say.station(destinationOf(running))}.`
               : `at ${say.station(station)}.`),
           nl: (say) =>
-            `Eenheid ${unit} was om ${say.time(fix.at)} ${fix.station ? `in ${say.station(fix.station)}` : `op ${place}`}, maar hoort volgens de omloop ` +
+            `Treinstel ${unit} was om ${say.time(fix.at)} ${fix.station ? `in ${say.station(fix.station)}` : `op ${place}`}, maar hoort volgens de omloop ` +
             (running
               ? `in trein ${say.train(running.trip)} van ${say.station(station)} naar ${say.station(destinationOf(running))}.`
               : `in ${say.station(station)}.`),

@@ -95,7 +95,7 @@ export const silentUnit: SubjectRule = {
             en: (say) =>
               `Unit ${unit} has sent no position since ${say.time(fix.at)}, though it was to run ${say.train(piece.trip)}.`,
             nl: (say) =>
-              `Eenheid ${unit} heeft sinds ${say.time(fix.at)} geen positie gemeld, maar moest trein ${say.train(piece.trip)} rijden.`,
+              `Treinstel ${unit} heeft sinds ${say.time(fix.at)} geen positie gemeld, maar moest trein ${say.train(piece.trip)} rijden.`,
           },
         },
       ];

@@ -75,7 +75,7 @@ export const stablingFull: SubjectRule = {
         },
         arithmetic: (say) => [
           [
-            { en: `Length of ${standing.length} units`, nl: `Lengte van ${standing.length} eenheden` },
+            { en: `Length of ${standing.length} units`, nl: `Lengte van ${standing.length} treinstellen` },
             say.number(length),
           ],
           [{ en: 'Stabling length', nl: 'Opstellengte' }, `− ${say.number(room)}`],

@@ -25,7 +25,7 @@ const VOCABULARY = {
   },
   nl: {
     duty: 'Dienst',
-    unit: 'Eenheid',
+    unit: 'Treinstel',
     driver: 'De machinist van dienst',
     hours: 'u',
     point: ',',

@@ -3,7 +3,7 @@ import { StoreError } from '../store.ts';
 import { MEMBERS, NODES, type Table } from '../tables.ts';
 
 /** Raise this with the store's format, and when nodes of the last release could no longer follow or lead new ones. */
-export const PROTOCOL = 1;
+const PROTOCOL = 1;
 
 const FORGOTTEN_AFTER_MILLISECONDS = 60_000;
 

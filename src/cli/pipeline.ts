@@ -1,12 +1,13 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import { inspect } from 'node:util';
-import { destination, type Logger, pino } from 'pino';
+import { destination, type Logger } from 'pino';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Fault } from '../../pipelines/stages/index.ts';
 import { loadPipeline, runFile } from '../../pipelines/stages/pipeline-file.ts';
 import { loadConfig, storeUrl } from '../config.ts';
 import { kafkaSettings } from '../kafka-settings.ts';
+import { openLog } from '../log.ts';
 import { PIPELINE_OPTIONS } from './declare-pipeline.ts';
 import { count, type Flags, printable } from './terminal.ts';
 
@@ -28,14 +29,7 @@ async function run(file: string, flags: Flags): Promise<void> {
     flags.checkpoint ?? (source.finite && !sink.transactional ? 'off' : `${base}.checkpoint`);
   const faults = `${base}.set-aside.jsonl`;
   // Standard output is for the log sink.
-  const log = pino(
-    {
-      level: config.logLevel,
-      timestamp: pino.stdTimeFunctions.isoTime,
-      formatters: { level: (level) => ({ level }) },
-    },
-    destination({ dest: 2, sync: true }),
-  );
+  const log = openLog(config.logLevel, destination({ dest: 2, sync: true }));
   const stopping = new AbortController();
   for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => stopping.abort());
 

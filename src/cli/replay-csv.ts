@@ -1,9 +1,8 @@
-import Papa from 'papaparse';
 import type { Comparison, Story } from '../../domain/replay/types.ts';
-import { asId } from '../conflicts-csv.ts';
+import { asCell, csvOf } from '../csv.ts';
 
 export function storyCsv({ lines }: Story): string {
-  return csvOf(
+  return tableOf(
     'time kind type status source conflict severity text reason',
     lines.map(({ time, kind, type, status, source, change, text, reason }) => {
       const { id, severity } = change?.conflict ?? {};
@@ -14,7 +13,7 @@ export function storyCsv({ lines }: Story): string {
 
 export function comparisonCsv({ differences }: Comparison): string {
   const lives = 'publishedSeverity publishedSeconds replayedSeverity replayedSeconds';
-  return csvOf(
+  return tableOf(
     `difference id kind dueAt station trips units ${lives} message`,
     differences.map(({ difference, conflict, published, replayed }) => {
       const { id, kind, dueAt, station, trips, units, message } = conflict;
@@ -34,7 +33,9 @@ export function comparisonCsv({ differences }: Comparison): string {
   );
 }
 
-function csvOf(fields: string, rows: (string | number | undefined)[][]): string {
-  const safe = rows.map((row) => row.map((cell) => (typeof cell === 'string' ? asId(cell) : cell)));
-  return `\uFEFF${Papa.unparse([fields.split(' '), ...safe])}\r\n`;
+function tableOf(fields: string, rows: unknown[][]): string {
+  return csvOf(
+    fields.split(' '),
+    rows.map((row) => row.map(asCell)),
+  );
 }

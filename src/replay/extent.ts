@@ -7,7 +7,7 @@ import type { Sources } from './sources.ts';
 import { firstStart, startsOn, storedStart } from './starts.ts';
 import { endOf } from './trail.ts';
 
-export const NO_START =
+const NO_START =
   'the journal no longer goes back to its first commit, and there is no snapshot in an archive to start from';
 
 /** Where the record ends, and the network's zone, in which times are read and written. */

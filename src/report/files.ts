@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import Papa from 'papaparse';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Row } from '../../mapstore/database.ts';
-import { asId } from '../conflicts-csv.ts';
+import { asCell, csvLines, csvOf } from '../csv.ts';
 
 export const PAGE = 'report.html';
 
@@ -13,21 +12,16 @@ export function folderOf(out: string, network: string, days: readonly string[]):
   return join(out, network, [...new Set([days[0], days.at(-1)])].join('_'));
 }
 
-/** RFC 4180, with the byte-order mark by which Excel knows UTF-8. */
 export class Csv {
   readonly #parts: Buffer[];
 
   constructor(columns: readonly string[]) {
-    this.#parts = [Buffer.from(`\uFEFF${columns}\r\n`)];
+    this.#parts = [Buffer.from(csvOf(columns, []))];
   }
 
   /** The day goes in front of each row. */
   add(day: string, rows: readonly Row[]): void {
-    const safe = rows.map((row) => [
-      day,
-      ...row.map((cell) => (typeof cell === 'string' ? asId(cell) : cell)),
-    ]);
-    if (safe.length > 0) this.#parts.push(Buffer.from(`${Papa.unparse(safe)}\r\n`));
+    this.#parts.push(Buffer.from(csvLines(rows.map((row) => [day, ...row.map(asCell)]))));
   }
 
   bytes(): Buffer {

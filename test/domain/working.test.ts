@@ -43,9 +43,9 @@ test('the same is said in Dutch, and the published message stays English', () =>
 
   expect(texts(working(day, 'late-turnaround', 'nl').chain)).toEqual([
     'Trein 3020 is in UT met 10 min vertraging gemeld.',
-    'Eenheid 9547 komt met trein 3020 om 08:37 (+10 min) aan in ASD en heeft 6 min keertijd nodig, waardoor trein 3023 6 min vertraging oploopt.',
-    'Eenheid 4011 rijdt ook in trein 3023, en komt daardoor om 09:10 (+6 min) aan in UT.',
-    'Eenheid 4011 komt met trein 3023 om 09:10 (+6 min) aan in UT, heeft 6 min keertijd nodig, en trein 3024 vertrekt om 09:11: 5 min te kort.',
+    'Treinstel 9547 komt met trein 3020 om 08:37 (+10 min) aan in ASD en heeft 6 min keertijd nodig, waardoor trein 3023 6 min vertraging oploopt.',
+    'Treinstel 4011 rijdt ook in trein 3023, en komt daardoor om 09:10 (+6 min) aan in UT.',
+    'Treinstel 4011 komt met trein 3023 om 09:10 (+6 min) aan in UT, heeft 6 min keertijd nodig, en trein 3024 vertrekt om 09:11: 5 min te kort.',
   ]);
   expect(day.conflicts().at(-1).message).toMatch(/^Unit 4011 reaches/);
 });

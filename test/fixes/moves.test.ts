@@ -51,7 +51,7 @@ describe('swapping', () => {
     const day = late(twoAtAsd().station('ASD', { name: 'Amsterdam Centraal' }));
     expect(fixesOf(day, { language: 'nl' })[0]).toMatchObject({
       summary: 'Diensten ruilen in Amsterdam Centraal (3023, 3025).',
-      steps: ['Zet in Amsterdam Centraal eenheid 9548 op 3023, en eenheid 9547 op 3025.'],
+      steps: ['Zet in Amsterdam Centraal treinstel 9548 op 3023, en treinstel 9547 op 3025.'],
     });
   });
 

@@ -23,7 +23,7 @@ export const locateUnit: Move = {
       trains: [],
       sentence: {
         en: `record that unit ${unit} stands at ${say.station(station)}`,
-        nl: `leg vast dat eenheid ${unit} in ${say.station(station)} staat`,
+        nl: `leg vast dat treinstel ${unit} in ${say.station(station)} staat`,
       },
     };
   },
