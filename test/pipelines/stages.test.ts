@@ -44,7 +44,7 @@ test('totals equal a recount, for keys of any length and alphabet', async () => 
   const texts = fc.string({ unit: fc.constantFrom('a', 'b', '\0', '\x80', 'š'), maxLength: 14, size: 'max' });
   const keys = fc.oneof(
     texts,
-    fc.stringMatching(/^[ab]{0,14}$/),
+    fc.stringMatching(/^[ab]{0,18}$/),
     fc.nat(3),
     fc.constantFrom('1', null, true),
   );
