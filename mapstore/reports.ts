@@ -22,6 +22,18 @@ export class Reports {
     return (await this.#database.read<[string]>(sql, ['over'])).flat();
   }
 
+  /** The `first_at` of a day's report. */
+  async firstAt(day: string): Promise<string | undefined> {
+    const column = this.#database.dialect.select(
+      'first_at',
+      REPORTS.types[REPORTS.columns.indexOf('first_at')],
+    );
+    const [row] = await this.#database.read<[string | null]>(
+      `SELECT ${column} FROM ${REPORTS.name} WHERE ${this.#isOf(day)}`,
+    );
+    return row?.[0] ?? undefined;
+  }
+
   /** Notes that a day has records that its report lacks. */
   async reopen(day: string): Promise<void> {
     const sql = `UPDATE ${REPORTS.name} SET state = ? WHERE ${this.#isOf(day)}`;

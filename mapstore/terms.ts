@@ -33,6 +33,14 @@ export async function readTerms(database: Database): Promise<StoredTerm[]> {
   return rows.map(([id, stream, batch, began]) => ({ id, stream, batch, began }));
 }
 
+export type Run = Pick<StoredTerm, 'id' | 'batch'>;
+
+/** The same as they were committed, which no renaming changes. */
+export async function readRuns(database: Database): Promise<Run[]> {
+  const sql = 'SELECT id, batch FROM omloop_terms WHERE renamed_up_to IS NULL ORDER BY batch, began';
+  return (await database.read<[string, number]>(sql)).map(([id, batch]) => ({ id, batch }));
+}
+
 /** Gives the commits of a fork, up to the store's last, a stream of their own. Their rows, however many, stay as they are. */
 export async function renaming(database: Database, fork: Fork, lastBatch: number): Promise<Statement[]> {
   const stream = randomUUID();

@@ -61,7 +61,10 @@ export function logLoop(loop: Loop, log: Logger): void {
     failing = true;
   });
   loop.on('fork', (fork) =>
-    log.error(fork, 'the store is an older copy of the one that wrote the archive, so a new stream begins'),
+    log.error(
+      fork ?? {},
+      `the store is an older copy of the one that wrote ${fork ? 'the archive' : 'to Kafka'}, so a new stream begins`,
+    ),
   );
   loop.on('commit', ({ draft, batch }) => {
     if (failing) log.info('the store is available again');

@@ -25,14 +25,19 @@ export interface Leadership {
 export function alone(loop: Loop, store: Store, head: Head, term: Term): Leadership {
   const { promise: failed, resolve: fail } = Promise.withResolvers<Error>();
   let renewing: Promise<void> | undefined;
-  async function renew(fork: Fork): Promise<void> {
+  async function renew(fork?: Fork): Promise<void> {
     await term.end();
     await store.beginStream(loop.head, OPENING, fork);
     await reload(loop, store);
     await term.begin(loop.head);
   }
-  const onFork = (fork: Fork): void => {
-    renewing = renew(fork).catch(fail);
+  const onFork = (fork?: Fork): void => {
+    // What is shown meanwhile is shown again in the next term, if it still matters.
+    renewing ??= renew(fork)
+      .catch(fail)
+      .finally(() => {
+        renewing = undefined;
+      });
   };
   loop.on('fatal', fail).on('fork', onFork);
   return {

@@ -57,7 +57,15 @@ export async function prepareTerms({
           ...config.realtime.map((_, index) => new realtime.RealtimeFeed(index, config, loop, days, log)),
         );
       if (kafka) {
-        around.kafka = new kafka.KafkaFeed({ config, loop, store, offsets, log, onPublished });
+        around.kafka = new kafka.KafkaFeed({
+          config,
+          loop,
+          store,
+          offsets,
+          written: head.written,
+          log,
+          onPublished,
+        });
         around.feeds.push(around.kafka);
       }
       around.outlets = mirror ? [new mirror.HazelcastMirror(loop, config, log)] : [];

@@ -3,13 +3,13 @@
 
 const COLUMNS = ['status', 'type', 'line', 'station', 'unit_type', 'cause', 'reason'];
 
+/** Only a rejected event can name something with a control character. No name is empty. */
+const SEPARATOR = 'chr(31)';
+
 /** There are as many reasons as records, so a `?` stands for any. */
 const PARTS = COLUMNS.map((column) =>
-  column === 'reason' ? "if(reason IS NULL, '', '?')" : `coalesce(${column}, '')`,
+  column === 'reason' ? "if(reason IS NULL, '', '?')" : `coalesce(replace(${column}, ${SEPARATOR}, ' '), '')`,
 );
-
-/** No name is empty or holds a control character. */
-const SEPARATOR = 'chr(31)';
 
 /** A query's records, with that column. */
 export function withFacets(query: string): string {

@@ -11,7 +11,7 @@ export interface Term {
   readonly born: number;
   /** The streams that led to it, each with its first batch. Its own is the last. */
   readonly line: readonly (readonly [stream: string, batch: number])[];
-  /** Rises with each term that the archive gets. No clock has to be right for that. */
+  /** Rises with each term that a leader gives the archive. No clock has to be right for that. */
   readonly rank: number;
 }
 

@@ -20,6 +20,10 @@ export interface SinkOptions {
   /** What is known to be published, for when Kafka has expired its cursor. */
   published: Record<Channel, number>;
   onPublished(channel: Channel, seq: number): void;
+  /** What the outbox had been given when this leader began. Kafka has more only if the store has lost some. */
+  written?: Record<Channel, number>;
+  /** Told of that. Nothing more of the stream is published, since its numbers would mean two things. */
+  onLoss?(): void;
   /** Asked before each fencing, so that a deposed leader does not fence its successor. */
   holdsLease?(): boolean | Promise<boolean>;
 }
@@ -39,6 +43,8 @@ export class KafkaSink {
   readonly #session: Session;
   readonly #topics: Record<Channel, string>;
   readonly #published: Record<Channel, number>;
+  /** The highest that can be on Kafka from this copy of the store. */
+  readonly #highest: Record<Channel, number>;
   #started = false;
   #mayHaveMore = true;
   #committedAt = -Infinity;
@@ -53,6 +59,7 @@ export class KafkaSink {
     this.#session = new Session('Kafka sink', options.log);
     this.#topics = { conflicts, 'dead-letters': deadLetters };
     this.#published = { ...options.published };
+    this.#highest = { conflicts: Infinity, 'dead-letters': Infinity, ...options.written };
   }
 
   start(): void {
@@ -95,10 +102,7 @@ export class KafkaSink {
     const transactions = await takeOver(cluster, `${this.#settings.topicPrefix}.outbox`);
     // A process that froze in between has now fenced its successor, which fences it back.
     await this.#requireLease();
-    for (const channel of CHANNELS) {
-      const cursor = await transactions.cursor({ topic: this.#topics[channel], partition: 0 });
-      if (cursor?.stream === this.#options.stream) this.#advance(channel, cursor.seq);
-    }
+    await this.#resume(transactions);
     this.#session.up();
     while (!cluster.signal.aborted) {
       this.#mayHaveMore = false;
@@ -108,6 +112,21 @@ export class KafkaSink {
       if (!this.#mayHaveMore) await this.#idle();
       if (!this.#mayHaveMore) await Promise.all([transactions.commit([]), cluster.refresh()]);
     }
+  }
+
+  async #resume(transactions: Transactions): Promise<void> {
+    const reached = new Map<Channel, number>();
+    for (const channel of CHANNELS) {
+      const cursor = await transactions.cursor({ topic: this.#topics[channel], partition: 0 });
+      if (cursor?.stream === this.#options.stream) reached.set(channel, cursor.seq);
+    }
+    if (reached.entries().some(([channel, seq]) => seq > this.#highest[channel])) {
+      // Its successor may have published them.
+      await this.#requireLease();
+      this.#options.onLoss?.();
+      throw new Error('Kafka has changes that the store has lost');
+    }
+    for (const [channel, seq] of reached) this.#advance(channel, seq);
   }
 
   async #requireLease(): Promise<void> {
@@ -122,6 +141,7 @@ export class KafkaSink {
       const records = await outbox.read(channel, this.#published[channel], READ_LIMITS[channel]);
       const seq = records.at(-1)?.seq;
       if (seq === undefined) continue;
+      this.#highest[channel] = Math.max(seq, this.#highest[channel]);
       const topic = this.#topics[channel];
       const messages = records.map(({ key, value }) => ({ key, value, contentType: 'application/json' }));
       parcels.push({ channel, topic, partition: 0, stream, seq, messages });

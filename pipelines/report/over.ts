@@ -25,14 +25,19 @@ async function lastDayOf(
 ): Promise<string | undefined> {
   let last: { batch: number; day?: string } = { batch: 0 };
   for (const day of days.toReversed()) {
-    for await (const page of archive.read({
-      day,
-      kind: 'commit',
-      stream,
-      fromBatch: last.batch + 1,
-      brief: true,
-    }))
-      for (const { batch, status } of page) if (batch > last.batch) last = { batch, day: status ?? day };
+    try {
+      for await (const page of archive.read({
+        day,
+        kind: 'commit',
+        stream,
+        fromBatch: last.batch + 1,
+        brief: true,
+      }))
+        for (const { batch, status } of page) if (batch > last.batch) last = { batch, day: status ?? day };
+    } catch (error) {
+      // A damaged earlier day fails its own report, and no other.
+      if (!last.day) throw error;
+    }
   }
   return last.day;
 }

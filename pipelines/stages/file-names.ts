@@ -20,6 +20,11 @@ export function followNames(position: FilePositions, present: ReadonlyMap<string
     if (name) moved.set(name, progress);
     else if (Date.now() - gone.at < 1000 * DAY) moved.set(progress.identity, { ...progress, gone });
   }
-  for (const [file, progress] of moved)
-    if (position.get(file)?.identity !== progress.identity) position.set(file, progress);
+  for (const [file, progress] of moved) {
+    const old = position.get(file);
+    if (old?.identity === progress.identity) continue;
+    // The file that had this name is gone, and may have been zipped.
+    if (old) position.set(old.identity, { ...old, gone: { at: Date.now(), from: file } });
+    position.set(file, progress);
+  }
 }

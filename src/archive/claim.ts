@@ -14,9 +14,14 @@ const keyOf = ({ id, stream }: StoredTerm): string => `${id} ${stream}`;
 
 /**
  * Notes in the archive the terms of the commits that are held, after which those may be written. If another copy of the
- * store has used their numbers, it notes nothing, and gives the fork.
+ * store has used their numbers, it notes nothing, and gives the fork. A leader's terms become the archive's last.
+ * Anyone else may have a store that was given up, whose terms go by when they began.
  */
-export async function claim(history: History, archive: Archive): Promise<Fork | undefined> {
+export async function claim(
+  history: History,
+  archive: Archive,
+  by: 'leader' | 'other',
+): Promise<Fork | undefined> {
   const cursor = await history.cursor();
   if (cursor === undefined) return undefined;
   const terms = await history.terms();
@@ -40,8 +45,13 @@ export async function claim(history: History, archive: Archive): Promise<Fork | 
   const unnoted = held.filter((term) => !isAmong(noted, term));
   const first = unnoted.length > 0 && (await firstHeld(history));
   if (!first) return undefined;
-  const rank = (noted.at(-1)?.rank ?? 0) + 1;
-  await archive.write(unnoted.map((term, index) => recordOf(traced(term, terms, rank + index), first)));
+  const rankOf = ({ began }: StoredTerm, index: number): number =>
+    by === 'leader'
+      ? (noted.at(-1)?.rank ?? 0) + 1 + index
+      : (noted.findLast((each) => each.began <= began)?.rank ?? 0);
+  await archive.write(
+    unnoted.map((term, index) => recordOf(traced(term, terms, rankOf(term, index)), first)),
+  );
   return undefined;
 }
 

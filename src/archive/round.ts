@@ -48,7 +48,7 @@ export async function* doRound(
   let due = Object.keys(chores) as (keyof typeof chores)[];
   try {
     await refuseSplit(config, history, archive, leader.stream);
-    const fork = await claim(history, archive);
+    const fork = await claim(history, archive, 'leader');
     if (fork) return yield { fork };
     for await (const reached of catchUp(history, { write }, batch)) yield { reached };
   } catch (error) {

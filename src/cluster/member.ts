@@ -58,8 +58,8 @@ export class Member implements Leadership {
   #hasReceived = false;
   /** One of which the database was seen to lose commits, as when it fails over to a standby that lagged. */
   #brokenStream: string | undefined;
-  /** What the archive has shown in this term, where no node was running to see that. */
-  #fork: Fork | undefined;
+  /** What the archive or Kafka has shown in this term, where no node was running to see that. */
+  #loss: { readonly fork?: Fork } | undefined;
   #stopped = false;
   #failure: string | undefined;
   /** Since when it has been trying to get level with the store. */
@@ -74,7 +74,7 @@ export class Member implements Leadership {
     });
     parts.loop.on('fatal', (error) => error instanceof StoreError || this.#fail(error));
     parts.loop.on('fork', (fork) => {
-      this.#fork = fork;
+      this.#loss = { fork: fork ?? this.#loss?.fork };
     });
   }
 
@@ -238,11 +238,11 @@ export class Member implements Leadership {
       await store.beginStream(lease.head, OPENING);
       return;
     }
-    const fork = this.#fork;
-    if (fork) {
+    const loss = this.#loss;
+    if (loss) {
       await this.#endTerm();
       // If this fails, the next leader finds the fork again.
-      return store.beginStream(loop.head, OPENING, fork);
+      return store.beginStream(loop.head, OPENING, loss.fork);
     }
     const isOurs = lease.holder === this.#id;
     const yields = isOurs && this.#succession.mustYield(performance.now());
@@ -306,6 +306,6 @@ export class Member implements Leadership {
     if (!this.#inTerm) return;
     this.#inTerm = false;
     await this.#parts.term.end();
-    this.#fork = undefined;
+    this.#loss = undefined;
   }
 }

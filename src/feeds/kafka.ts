@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
-import type { InputOffset, Store } from '../../mapstore/store.ts';
+import type { Head, InputOffset, Store } from '../../mapstore/store.ts';
 import { CONTENT_TYPES, decodeEvents, encodingOf } from '../../pipelines/decode.ts';
 import { type KafkaRecord, KafkaSink, KafkaSource, topicNames } from '../../pipelines/kafka/index.ts';
 import { Handover } from '../../pipelines/stages/handover.ts';
@@ -28,6 +28,8 @@ export interface KafkaParts {
   readonly loop: Loop;
   readonly store: Store;
   readonly offsets: InputOffset[];
+  /** As the store had them before this term. */
+  readonly written: Head['written'];
   readonly log: Logger;
   onPublished(seq: number): void;
 }
@@ -45,7 +47,7 @@ export class KafkaFeed implements Feed {
   /** The last moment up to which everything on the brokers is known to be stored. */
   #caughtUpTo: Seconds = 0;
 
-  constructor({ config, loop, store, offsets, log, onPublished }: KafkaParts) {
+  constructor({ config, loop, store, offsets, written, log, onPublished }: KafkaParts) {
     const settings = kafkaSettings(config);
     const { epoch } = loop.head;
     const { trainEvents, materialEvents } = topicNames(config.topicPrefix);
@@ -68,6 +70,8 @@ export class KafkaFeed implements Feed {
     this.sink = new KafkaSink(settings, {
       stream: loop.head.stream,
       published: loop.head.published,
+      written,
+      onLoss: () => loop.emit('fork'),
       outbox: { read: (channel, after, limit) => store.outbox(channel, after, limit) },
       log,
       holdsLease: async () => (await store.peek()).epoch === epoch,

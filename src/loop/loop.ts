@@ -67,8 +67,8 @@ interface LoopEvents {
   reload: [readonly OutboxRecord[]];
   /** The store failed, and the batch will be tried again. */
   setback: [StoreError];
-  /** The store turns out to be an older copy that was put back, so whoever leads must begin a new stream. */
-  fork: [Fork];
+  /** The store turns out to be an older copy that was put back, so whoever leads must begin a new stream. Only the archive can say where. */
+  fork: [Fork?];
   /** The loop has stopped leading: it was fenced, or met a fault that it cannot recover from. */
   fatal: [Error];
 }

@@ -4,15 +4,17 @@ import type { Database } from '../../mapstore/database.ts';
 import { readHead } from '../../mapstore/head.ts';
 import { History, type JournalRow } from '../../mapstore/history.ts';
 import { openStored } from '../../mapstore/open.ts';
+import { type Run, readRuns } from '../../mapstore/terms.ts';
 import type { ArchiveRecord } from '../../pipelines/archive/record.ts';
 import { pause } from '../../pipelines/pause.ts';
 import type { Batch, Reading } from '../../pipelines/stages/index.ts';
 import { commitOf, recordsIn } from '../archive/catch-up.ts';
-import { type Counts, countsAfter, followsOn, streamOf } from '../replay/trail.ts';
+import { type Counts, countsAfter, followsOn } from '../replay/trail.ts';
 import type { OwnEventsOptions } from './own-events.ts';
 
 interface Position {
-  readonly stream: string;
+  /** The store's, as they were known when that batch was read. */
+  readonly terms: readonly Run[];
   readonly batch: number;
 }
 
@@ -34,15 +36,15 @@ export async function* readJournal(
     };
     yield { records: [], position, time };
     do {
-      const { stream } = (await readHead(database)).head;
-      if (stream !== position.stream) position = await startOfStream(database, stream, position);
+      const terms = await readRuns(database);
+      position = { terms, batch: Math.min(position.batch, lastShared(position.terms, terms)) };
       for await (const [page, last] of recordsIn(pagesAfter(database, position, nameGap))) {
         // Each commit has its own time, by which ingestion windows go.
         for (const [batch, records] of Map.groupBy(page, ({ batch }) => batch)) {
           for (const record of records) time = Math.max(time, record.time);
-          yield { records, position: { stream, batch }, time, origin: () => `batch ${batch}` };
+          yield { records, position: { terms, batch }, time, origin: () => `batch ${batch}` };
         }
-        position = { stream, batch: last };
+        position = { terms, batch: last };
         yield { records: [], position, time };
       }
       yield { records: [], time };
@@ -54,37 +56,30 @@ export async function* readJournal(
 }
 
 async function beginning(database: Database, since: Seconds): Promise<Position> {
-  const { stream, batch } = (await readHead(database)).head;
+  const terms = await readRuns(database);
+  const { batch } = (await readHead(database)).head;
   const before = since ? await new History(database).batchBefore(since) : 0;
   const sql = 'SELECT MIN(batch) FROM omloop_journal WHERE batch > ?';
   const [[first]] = await database.read<[number | null]>(sql, [before]);
-  return { stream, batch: first === null ? batch : first - 1 };
+  return { terms, batch: first === null ? batch : first - 1 };
 }
 
-/** A store that was restored or promoted has lost its last commits, and uses their numbers again. */
-async function startOfStream(database: Database, stream: string, reached: Position): Promise<Position> {
-  let last: Position | undefined;
-  for await (const rows of new History(database).journal(0)) {
-    for (const row of rows) {
-      const own = streamOf(commitOf(row));
-      if (own === reached.stream && row.batch > reached.batch) return { stream, batch: reached.batch };
-      const isNewer = own === stream || (last?.stream === reached.stream && own !== reached.stream);
-      if (isNewer || row.batch > reached.batch) return { stream, batch: last?.batch ?? 0 };
-      last = { stream: own, batch: row.batch };
-    }
-  }
-  return { stream, batch: last?.batch ?? 0 };
+/** A store that was restored, promoted or put back has lost its last commits, and uses their numbers again. */
+function lastShared(known: readonly Run[], now: readonly Run[]): number {
+  const shared = known.findLastIndex(({ id }, index) => id === now[index]?.id) + 1;
+  return Math.min(known[shared]?.batch ?? Infinity, now[shared]?.batch ?? Infinity) - 1;
 }
 
-/** The store may prune or change its stream at any time, so each page is checked once it has been read. */
+/** The store may prune or begin a term at any time, so each page is checked once it has been read. */
 async function* pagesAfter(
   database: Database,
-  { stream, batch }: Position,
+  { terms, batch }: Position,
   onGap: (batches: string) => void,
 ): AsyncIterable<JournalRow[]> {
   let after = batch;
-  for await (const rows of new History(database).journal(after)) {
-    if ((await readHead(database)).head.stream !== stream) return;
+  for await (const page of new History(database).journal(after)) {
+    const last = lastShared(terms, await readRuns(database));
+    const rows = page.filter((row) => row.batch <= last);
     for (const [index, row] of rows.entries()) {
       // A commit that did nothing has a number, but no row.
       if (row.batch > after + 1 && !leadsTo(rows[index - 1] ?? (await rowUpTo(database, after)), row))
@@ -92,6 +87,7 @@ async function* pagesAfter(
       after = row.batch;
     }
     yield rows;
+    if (rows.length < page.length) return;
   }
 }
 

@@ -36,7 +36,7 @@ export async function reportByHand(
       throw new Refusal(
         `the archive of network ${config.network} is empty, and the store's earlier commits are not held for it: see --archive`,
       );
-    if (await claim(history, archive))
+    if (await claim(history, archive, 'other'))
       throw new Refusal(
         'the store is an older copy of the one that wrote the archive: start its service, which begins a new stream, and report after its first round',
       );

@@ -7,6 +7,7 @@ import type { ArchiveRecord } from '../../pipelines/archive/record.ts';
 import { type Config, storeUrl } from '../config.ts';
 import { folderOf, PAGE } from './files.ts';
 import { makeReport } from './make.ts';
+import { Remnant } from './remnant.ts';
 
 /**
  * Reports on the days that were `reopened`, and on each that is over, unless both the store and the folder have it. One
@@ -26,7 +27,9 @@ export async function reportDaily(
     const stored = new Set(await reports.daysOver());
     for (const day of new Set([...reopened, ...over])) {
       if (stored.has(day) && existsSync(join(folderOf(out, network, [day]), PAGE))) continue;
-      await makeReport(config, archive, [day], out, reports).catch((error) => errors.push(error));
+      await makeReport(config, archive, [day], out, reports).catch(
+        (error) => error instanceof Remnant || errors.push(error),
+      );
     }
   });
   if (errors.length > 0) throw errors[0];

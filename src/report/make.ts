@@ -12,6 +12,7 @@ import { Totals } from '../../pipelines/report/totals.ts';
 import { archivePlace } from '../archive/place.ts';
 import type { Config } from '../config.ts';
 import { Csv, folderOf, PAGE, putFile } from './files.ts';
+import { refuseRemnant } from './remnant.ts';
 
 export interface Made {
   readonly totals: Totals;
@@ -30,6 +31,7 @@ export async function makeReport(
   out: string,
   reports: Reports | undefined,
 ): Promise<Made> {
+  const folder = folderOf(out, config.network, days);
   const totals = new Totals();
   const summaries = new Csv(REPORTS.columns);
   const tables = SECTION_NAMES.map((name) => {
@@ -38,6 +40,7 @@ export async function makeReport(
   });
   for await (const report of aggregate(archive, parquetFolder(config), days)) {
     const { day, state, rows } = report;
+    await refuseRemnant(report, folder, reports);
     const summary = summaryOf(report);
     totals.add(report);
     summaries.add(day, [summary]);
@@ -45,7 +48,6 @@ export async function makeReport(
     if (state !== 'empty') await reports?.replace([day, ...summary], rows);
   }
   if (totals.days.every(({ state }) => state === 'empty')) return { totals };
-  const folder = folderOf(out, config.network, days);
   for (const [name, csv] of [['days', summaries] as const, ...tables])
     await putFile(folder, `${name}.csv`, csv.bytes());
   await putFile(folder, PAGE, Buffer.from(pageOf(totals, config.network)));

@@ -1,6 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { callback, from, ownEvents } from '../../src/pipelines.ts';
 import { reportByHand } from '../../src/report/by-hand.ts';
 import { recording, replayed } from '../replay/recording.ts';
 import { configOf } from '../report/archived.ts';
@@ -104,4 +105,27 @@ test('a restart keeps the stream', async () => {
     stream,
     { applied: 10, undone: 0 },
   ]);
+});
+
+test('a pipeline reads the copy’s commits once, though they are given another stream', async () => {
+  const { archive, copy, original } = await outrun();
+  const checkpoint = join(scratchFolder(), 'checkpoint');
+  async function read(data) {
+    const minutes = [];
+    await from(ownEvents({ follow: false }))
+      .filter(({ type }) => type === 'trip.delayed')
+      .to(callback((records) => minutes.push(...records.map(({ seconds }) => seconds / 60))))
+      .run({ store: `sqlite:${join(data, 'omloop.db')}`, checkpoint });
+    return minutes;
+  }
+  expect(await read(original)).toEqual([10, 11, 12]);
+  const blind = await running({ archive, data: copy });
+  await blind.command(delay(20));
+  await blind.stop();
+  expect(await read(copy)).toEqual([20]);
+
+  const service = await running({ archive, data: copy, archiveEvery: 0.1 });
+  await caughtUp(service);
+  await service.command(delay(21));
+  expect(await read(copy)).toEqual([21]);
 });

@@ -203,6 +203,18 @@ test('a log that is rotated and gzipped between runs counts once, also where the
   expect([await run(), await run()]).toEqual([['3'], []]);
 });
 
+test('a log that is gzipped one rotation later counts once', async () => {
+  const { folder, path } = folderOf({ 'log.1': '1\n', log: '2\n' });
+  const run = jobOver(folder);
+  expect(await run()).toEqual(['1', '2']);
+
+  gzip(path('log.1'), path('log.2.gz'));
+  renameSync(path('log'), path('log.1'));
+  writeFileSync(path('log'), '3\n');
+
+  expect(await run()).toEqual(['3']);
+});
+
 test('a file counts once while its gzip lies beside it, half written or whole', async () => {
   const packed = gzipSync('1\n2\n');
   const { folder, path } = folderOf({ a: '1\n', b: '3\n', 'b.gz': gzipSync('3\n') });

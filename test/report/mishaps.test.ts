@@ -1,13 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { globSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addDays } from '../../domain/time.ts';
 import { backUpStore, restoreStore } from '../../mapstore/backup.ts';
 import { OPENING } from '../../src/opening.ts';
 import { reportByHand } from '../../src/report/by-hand.ts';
+import { caughtUp } from '../archive/served.ts';
 import { figuresOf } from '../figures/ask.ts';
 import { recording } from '../replay/recording.ts';
 import { scratchFolder } from '../scratch.ts';
+import { running } from '../service/running.ts';
 import { at, delay, shuttle } from '../service/shuttle.ts';
 import { applied, archiveWith, commit, configOf, csvIn, DAY, NEXT } from './archived.ts';
 
@@ -31,6 +33,15 @@ async function restored(file, archive) {
 async function take(service, ...commands) {
   for (const events of commands) await service.command(events);
   await service.archive({ snapshot: false });
+}
+
+/** The folder of a store that has let go of these commands, since its archive has them. */
+async function served(archive, ...commands) {
+  const service = await running({ archive, archiveEvery: 0.1 });
+  for (const events of commands) await service.command(events);
+  await caughtUp(service);
+  await service.stop();
+  return service.data;
 }
 
 test('a restore undoes the empty store that was started by accident before it', async () => {
@@ -134,4 +145,68 @@ test('a defect counts when it opens, in a report as on the desk', async () => {
 
   await service.command(defect('D1', `${NEXT}T07:00:00+01:00`));
   expect(await counts(NEXT)).toEqual([0, 0]);
+});
+
+test('a report by hand on a store that was given up leaves the restored one standing', async () => {
+  const archive = scratchFolder();
+  const first = await recording({ archive });
+  await take(first, shuttle());
+  const backup = await backUp(first);
+  await first.stop();
+  const crashing = await recording({ archive, data: first.data });
+  await crashing.command(delay(10));
+  await crashing.stop();
+  const mended = await restored(backup, archive);
+  await take(mended, delay(11), delay(12));
+
+  for (const { data } of [first, mended])
+    expect((await reportOn({ data, archive }, DAY)).of('events').applied).toBe(9);
+});
+
+test('what a restore puts back of a dropped day does not replace its report', async () => {
+  const [archive, reports] = [scratchFolder(), scratchFolder()];
+  const page = () => readFileSync(join(reports, 'default', DAY, 'report.html'), 'utf8');
+  const old = await recording({
+    archive,
+    reports,
+    data: await served(archive, shuttle(), unit(at('08:30'))),
+  });
+  await old.command(unit(at('09:00')));
+  const backup = await backUp(old);
+  await old.command(unit(`${NEXT}T09:00:00+01:00`));
+  await old.archive();
+  const whole = page();
+  rmSync(join(archive, 'default', `day=${DAY}`), { recursive: true });
+
+  const data = scratchFolder();
+  await restoreStore(urlOf(data), backup, OPENING);
+  const mended = await running({ data, archive, reports, archiveEvery: 0.1 });
+  await caughtUp(mended);
+  await mended.command(unit(`${NEXT}T10:00:00+01:00`));
+  await caughtUp(mended);
+
+  await expect(reportByHand(await configOf({ data, archive }), [DAY], reports)).rejects.toThrow(
+    `has ${DAY} only from`,
+  );
+  expect(page()).toBe(whole);
+});
+
+test('a file that is lost fails the report of its own day alone', async () => {
+  const archive = scratchFolder();
+  const data = await served(
+    archive,
+    ...[-1, 0, 1].map((days) => unit(`${addDays(DAY, days)}T09:00:00+01:00`)),
+  );
+  rmSync(globSync(join(archive, `default/day=${addDays(DAY, -1)}/kind=commit/*`))[0]);
+
+  const flags = { data, archive };
+  expect((await reportOn(flags, DAY)).days).toMatchObject([{ state: 'over' }]);
+  await expect(reportOn(flags, addDays(DAY, -1))).rejects.toThrow('is missing');
+});
+
+test('a control character in a rejected name stays in its own column', async () => {
+  const { reportsOn } = await archiveWith(commit('a', 1, `${DAY}T08:00`, applied({ station: 'A\x1fB' })));
+  const [{ rows }] = await reportsOn(DAY);
+  expect(rows.events.filter((row) => row.includes('B'))).toEqual([]);
+  expect(rows.events).toContainEqual(['station', 'A B', 1, 0, 0, 0]);
 });

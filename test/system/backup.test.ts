@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { built } from '../cli/command.ts';
@@ -7,6 +7,7 @@ import { startPostgres } from '../servers/postgres.ts';
 import { eventually } from '../servers/witness.ts';
 import { running } from '../service/running.ts';
 import { delay, shuttle } from '../service/shuttle.ts';
+import { ownTopics } from './on-kafka.ts';
 
 /** A backup of a running service that has published three changes and one dead letter. */
 async function backedUp() {
@@ -91,4 +92,27 @@ test('neither command overwrites what is there', async () => {
   expect(readFileSync(database).equals(before)).toBe(true);
   expect(readdirSync(empty)).toEqual([]);
   expect(await complaint('backup', file, '--data', service.data)).toBe('');
+});
+
+test('subscribers on Kafka hear of all that a data folder does after it was put back', async () => {
+  const { flags, follow } = ownTopics();
+  const [data, copy] = [scratchFolder(), scratchFolder()];
+  const serve = (folder) => built.serve(['serve', '--data', folder, '--clock', 'events', ...flags]);
+  const first = await serve(data);
+  await first.command(shuttle());
+  await first.stop('SIGTERM');
+  cpSync(data, copy, { recursive: true });
+  const later = await serve(data);
+  const changes = await follow('conflicts');
+  for (const minutes of [10, 11, 0]) await later.command([delay(minutes)]);
+  const [{ stream }] = await changes(3);
+  await later.stop('SIGTERM');
+
+  const putBack = await serve(copy);
+  await eventually(async () => expect((await putBack.get('/api/conflicts')).stream).not.toBe(stream));
+  await eventually(() => putBack.command([delay(20)]));
+
+  const [, , , news] = await changes(4);
+  expect(news).toMatchObject({ seq: 1, change: 'opened', conflict: { shortfall: 16 * 60 } });
+  expect(news.stream).not.toBe(stream);
 });
