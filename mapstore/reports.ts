@@ -22,16 +22,10 @@ export class Reports {
     return (await this.#database.read<[string]>(sql, ['over'])).flat();
   }
 
-  /** The `first_at` of a day's report. */
-  async firstAt(day: string): Promise<string | undefined> {
-    const column = this.#database.dialect.select(
-      'first_at',
-      REPORTS.types[REPORTS.columns.indexOf('first_at')],
-    );
-    const [row] = await this.#database.read<[string | null]>(
-      `SELECT ${column} FROM ${REPORTS.name} WHERE ${this.#isOf(day)}`,
-    );
-    return row?.[0] ?? undefined;
+  /** How many events a day's report counts. */
+  async events(day: string): Promise<number> {
+    const sql = `SELECT applied + superseded + rejected FROM ${BY_DAY.events.name} WHERE facet = ? AND ${this.#isOf(day)}`;
+    return (await this.#database.read<[number]>(sql, ['kind'])).reduce((sum, [count]) => sum + count, 0);
   }
 
   /** Notes that a day has records that its report lacks. */

@@ -40,9 +40,9 @@ export async function makeReport(
   });
   for await (const report of aggregate(archive, parquetFolder(config), days)) {
     const { day, state, rows } = report;
-    await refuseRemnant(report, folder, reports);
     const summary = summaryOf(report);
     totals.add(report);
+    await refuseRemnant(report, totals, folder, reports);
     summaries.add(day, [summary]);
     for (const [name, csv] of tables) csv.add(day, rows[name]);
     if (state !== 'empty') await reports?.replace([day, ...summary], rows);

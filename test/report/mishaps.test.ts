@@ -186,7 +186,7 @@ test('what a restore puts back of a dropped day does not replace its report', as
   await caughtUp(mended);
 
   await expect(reportByHand(await configOf({ data, archive }), [DAY], reports)).rejects.toThrow(
-    `has ${DAY} only from`,
+    `has only 1 of the 9 events in the report on ${DAY}`,
   );
   expect(page()).toBe(whole);
 });
