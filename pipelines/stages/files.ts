@@ -1,14 +1,13 @@
 import type { Stats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
-import { join, matchesGlob, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Seconds } from '../../domain/time.ts';
 import { pause } from '../pause.ts';
 import { reasonOf } from '../text-files.ts';
 import type { Reading, Source } from './contracts.ts';
-import { followNames, statsOf } from './file-names.ts';
+import { chooseFiles } from './file-choice.ts';
 import { type FilePositions, readFile, stampOf } from './file-reader.ts';
-import { followZipping } from './file-zipping.ts';
 
 export interface FileOptions {
   /** Which names to take from a folder, as in `*.{txt,log}`, in any letter case. By default, all. */
@@ -26,12 +25,10 @@ export const PATIENCE = 5;
 export function files(path: string, { match, settleSeconds = 2 }: FileOptions = {}): Source<string> {
   const parts = async (reading: Reading): Promise<string[]> => {
     const stats = await stat(path).catch(refuse(path));
-    const all = stats.isDirectory() ? await filesIn(resolve(path), match, reading.setAside) : [resolve(path)];
+    const isFolder = stats.isDirectory();
+    const all = isFolder ? await filesIn(resolve(path), reading.setAside) : [resolve(path)];
     const position = (reading.position as FilePositions | undefined) ?? new Map();
-    const present = await statsOf(all);
-    followNames(position, present);
-    const copies = await followZipping(position, present, reading.setAside);
-    return all.filter((file) => !copies.has(file));
+    return [...(await chooseFiles(all, isFolder ? match : undefined, position, reading.setAside)).keys()];
   };
   return {
     name: `files ${resolve(path)}`,
@@ -51,17 +48,17 @@ export function files(path: string, { match, settleSeconds = 2 }: FileOptions = 
   };
 }
 
-export async function filesIn(folder: string, match = '*', setAside: Reading['setAside']): Promise<string[]> {
+export async function filesIn(folder: string, setAside: Reading['setAside']): Promise<string[]> {
   const found: string[] = [];
   for (const entry of await readdir(folder, { withFileTypes: true }).catch(refuse(folder))) {
     const path = join(folder, entry.name);
     if (PASSING.test(entry.name)) continue;
     if (entry.isDirectory()) {
-      const inner = filesIn(path, match, setAside).catch(({ message }) =>
+      const inner = filesIn(path, setAside).catch(({ message }) =>
         setAside({ origin: path, reason: message }),
       );
       for (const file of (await inner) ?? []) found.push(file);
-    } else if (matchesGlob(entry.name.toLowerCase(), match.toLowerCase())) found.push(path);
+    } else found.push(path);
   }
   return found.sort();
 }

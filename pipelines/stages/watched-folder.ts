@@ -3,10 +3,9 @@ import { open } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pause } from '../pause.ts';
 import type { Reading, Source } from './contracts.ts';
+import { chooseFiles } from './file-choice.ts';
 import { GZIP_NAME } from './file-lines.ts';
-import { followNames, statsOf } from './file-names.ts';
 import { type FilePositions, readFile, stampOf } from './file-reader.ts';
-import { followZipping } from './file-zipping.ts';
 import { type FileOptions, filesIn, PATIENCE } from './files.ts';
 
 /** The lines of the files that are in a folder or come into it, and those that are added to them. It changes no file. */
@@ -25,11 +24,11 @@ export function watchedFolder(path: string, { match, settleSeconds = 2 }: FileOp
       let since = new Map<string, number>();
       // Looking, unlike the system's notices, also works on a network share.
       for (; !reading.signal.aborted; await pause(Math.min(1000, settleMilliseconds / 2), reading.signal)) {
-        const present = await statsOf(await filesIn(folder, match, nameOnce));
-        followNames(position, present);
-        for (const copy of await followZipping(position, present, nameOnce)) present.delete(copy);
+        const chosen = await chooseFiles(await filesIn(folder, nameOnce), match, position, nameOnce);
         const now = performance.now();
-        const changed = [...present].filter(([file, stats]) => position.get(file)?.stamp !== stampOf(stats));
+        const changed = [...chosen].flatMap(([file, stats]) =>
+          stats && position.get(file)?.stamp !== stampOf(stats) ? [[file, stats] as const] : [],
+        );
         since = new Map(changed.map(([, stats]) => [stampOf(stats), since.get(stampOf(stats)) ?? now]));
         for (const [file, stats] of changed) {
           const quiet = now - (since.get(stampOf(stats)) ?? now);

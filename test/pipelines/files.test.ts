@@ -36,10 +36,10 @@ function gzip(from, to = `${from}.gz`) {
 }
 
 /** Gives the function that runs a job over the folder again, and gives its new lines. */
-function jobOver(folder) {
+function jobOver(folder, match?) {
   const checkpoint = join(scratchFolder(), 'job');
   return async () => {
-    const { output, faults } = await ran(from(files(folder, AT_ONCE)), { checkpoint });
+    const { output, faults } = await ran(from(files(folder, { ...AT_ONCE, match })), { checkpoint });
     expect(faults).toEqual([]);
     return output.toSorted();
   };
@@ -213,6 +213,21 @@ test('a log that is gzipped one rotation later counts once', async () => {
   writeFileSync(path('log'), '3\n');
 
   expect(await run()).toEqual(['3']);
+});
+
+test.each([
+  [renameSync, 'a.log.1'],
+  [gzip, 'a.log.1.gz'],
+])('a log is followed when it is rotated out of the names that match, by %o to %s', async (rotate, name) => {
+  const { folder, path } = folderOf({ 'a.log': '1\n', notes: 'x\n', 'notes.gz': gzipSync('x\n') });
+  const run = jobOver(folder, '*.log');
+  expect(await run()).toEqual(['1']);
+
+  appendFileSync(path('a.log'), '2\n');
+  rotate(path('a.log'), path(name));
+  writeFileSync(path('a.log'), '3\n');
+
+  expect([await run(), await run()]).toEqual([['2', '3'], []]);
 });
 
 test('a file counts once while its gzip lies beside it, half written or whole', async () => {
