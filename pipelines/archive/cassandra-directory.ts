@@ -85,16 +85,20 @@ export class Directory {
 /** Neighbours that share a row, and so need only one key made. */
 function runsOf(records: readonly ArchiveRecord[]): ArchiveRecord[][] {
   const runs: ArchiveRecord[][] = [];
-  let first: ArchiveRecord | undefined;
   for (const record of records) {
-    const { day, kind, stream, batch, index } = record;
-    const isAlike =
-      first?.batch === batch && first.kind === kind && first.day === day && first.stream === stream;
-    if (!isAlike || bandOf(first?.index ?? 0) !== bandOf(index)) {
-      runs.push([]);
-      first = record;
-    }
-    runs[runs.length - 1].push(record);
+    const run = runs.at(-1);
+    if (run && shareRow(run[0], record)) run.push(record);
+    else runs.push([record]);
   }
   return runs;
+}
+
+function shareRow(a: ArchiveRecord, b: ArchiveRecord): boolean {
+  return (
+    a.batch === b.batch &&
+    a.kind === b.kind &&
+    a.day === b.day &&
+    a.stream === b.stream &&
+    bandOf(a.index) === bandOf(b.index)
+  );
 }

@@ -74,7 +74,7 @@ export function rowsOf(
   return [rows, parts];
 }
 
-/** What neither the row's key nor its `contents` has. Blanking is several times as fast as leaving out. */
+/** What neither the row's key nor its `contents` has. Packing skips what is undefined. */
 function detailsOf(record: ArchiveRecord): Partial<ArchiveRecord> {
   const none = undefined;
   return { ...record, day: none, kind: none, stream: none, batch: none, body: none, raw: none };

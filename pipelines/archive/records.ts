@@ -11,7 +11,8 @@ export type Original = readonly [step: number, origin: Origin, contentType: stri
 
 type Content = Omit<ArchiveRecord, 'day' | 'kind' | 'stream' | 'batch' | 'index' | 'time' | 'site'>;
 
-const dayOf = (time: Seconds, offset: Seconds): string => toIso(time, offset).slice(0, 10);
+/** The archive's day of a time, in a zone with that offset. */
+export const dayOf = (time: Seconds, offset: Seconds): string => toIso(time, offset).slice(0, 10);
 
 /** Numbers the records of one batch. */
 export class Recorder {

@@ -26,7 +26,7 @@ export async function claim(
   if (cursor === undefined) return undefined;
   const terms = await history.terms();
   const endOf = (term: StoredTerm): number => terms[terms.indexOf(term) + 1]?.batch ?? Infinity;
-  const held = terms.filter((_, index) => (terms[index + 1]?.batch ?? Infinity) > cursor);
+  const held = terms.filter((term) => endOf(term) > cursor);
   const own = new Set(terms.map(keyOf));
   const isAmong = (noted: readonly Term[], term: StoredTerm): boolean =>
     noted.some((each) => keyOf(each) === keyOf(term));

@@ -1,8 +1,9 @@
-import { addDays, type Seconds, toIso } from '../../domain/time.ts';
+import { addDays, type Seconds } from '../../domain/time.ts';
 import type { History } from '../../mapstore/history.ts';
 import type { Fork } from '../../mapstore/terms.ts';
 import type { Archive } from '../../pipelines/archive/archive.ts';
 import type { ArchiveRecord } from '../../pipelines/archive/record.ts';
+import { dayOf } from '../../pipelines/archive/records.ts';
 import type { Config } from '../config.ts';
 import { catchUp } from './catch-up.ts';
 import { claim } from './claim.ts';
@@ -28,8 +29,7 @@ export async function* doRound(
   history: History,
   archive: Archive,
 ): AsyncIterable<Notice> {
-  const dayOf = (time: Seconds): string => toIso(time, leader.offset).slice(0, 10);
-  const today = dayOf(now);
+  const today = dayOf(now, leader.offset);
   const daily = config.reports === undefined ? undefined : await import('../report/daily.ts');
   const reopened: string[] = [];
   async function write(records: readonly ArchiveRecord[]): Promise<void> {
@@ -42,7 +42,9 @@ export async function* doRound(
     // An event with a mistyped year can set an event clock far ahead, and that must not empty the archive.
     'drop old days': () =>
       config.archiveDays !== undefined &&
-      archive.dropBefore(addDays(dayOf(Math.min(now, Date.now() / 1000)), -config.archiveDays)),
+      archive.dropBefore(
+        addDays(dayOf(Math.min(now, Date.now() / 1000), leader.offset), -config.archiveDays),
+      ),
     'merge files': () => archive.mergeBefore?.(today),
   };
   let due = Object.keys(chores) as (keyof typeof chores)[];
